@@ -1,0 +1,285 @@
+//! Forward-mode differentiation, on demand, within the graph that is being built.
+//!
+//! The same chain rule carries gradients, pixel footprints, lost variance and tiling periods.
+//! Kernels give their own gradients; for higher orders the traced kernel is differentiated.
+
+use crate::{Axis, Builder, Field, Input, Kernel, Kind, Op, Prim, Reads, ScopeKind, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use std::f64::consts::LN_2;
+
+/// The slope of a root, a logarithm or a power below 1 is limited to this near its cusp.
+const STEEPEST_CUSP: f64 = 1e6;
+
+/// A derivative; `None` where it is known to be zero.
+pub(crate) type Tangent = Option<Value>;
+
+/// The values that `root` needs, as far as `is_open` lets the search go, operands first.
+pub(crate) fn open_operands(
+    b: &Builder,
+    root: Value,
+    is_open: impl Fn(Value) -> bool,
+) -> Vec<Value> {
+    let (mut found, mut pending) = (FxHashSet::default(), vec![root]);
+    while let Some(value) = pending.pop() {
+        if is_open(value) && found.insert(value) && b[value].op != Op::Hold {
+            pending.extend(&b[value].args);
+        }
+    }
+    let mut found: Vec<_> = found.into_iter().collect();
+    found.sort_unstable();
+    found
+}
+
+/// The derivatives made so far.
+#[derive(Default)]
+pub(crate) struct Derivatives {
+    known: FxHashMap<(Value, Axis), Tangent>,
+    /// Kernel fields spelt out in primitives.
+    traced: FxHashMap<Value, Value>,
+    /// Carried values whose tangents still need a next.
+    unfinished: Vec<(Value, Axis)>,
+}
+
+impl Derivatives {
+    /// The derivative of a value, as a value of the same type.
+    pub fn of(&mut self, b: &mut Builder, root: Value, axis: Axis) -> Value {
+        let moved = match axis {
+            Axis::Uv(_) => Reads::UV,
+            Axis::Position(_) => Reads::POSITION,
+            Axis::Screen(_) => Reads::SPACE,
+        };
+        let place = (b.scope, b.site);
+        let is_open = |value: Value| {
+            b[value].reads.any(moved)
+                && b.ty(value).kind == Kind::Float
+                && !self.known.contains_key(&(value, axis))
+        };
+        for value in open_operands(b, root, is_open) {
+            (b.scope, b.site) = (b[value].scope, b[value].site);
+            let tangent = self.tangent(b, value, axis).filter(|&tangent| !b.is(tangent, 0.0));
+            if let (Some(tangent), Some(name)) = (tangent, &b[value].name) {
+                let name = format!("{name}_{}", suffix(axis));
+                b.name(tangent, name);
+            }
+            self.known.insert((value, axis), tangent);
+        }
+        (b.scope, b.site) = place;
+        self.get(root, axis).unwrap_or_else(|| b.zero(b.ty(root)))
+    }
+
+    /// Completes the loops that have gained tangents. Call it once every next is set.
+    pub fn finish(&mut self, b: &mut Builder) {
+        // In order, since a second derivative needs the next of the first.
+        let mut done = 0;
+        while let Some(&(carry, axis)) = self.unfinished.get(done) {
+            let next = self.of(b, b.next(carry), axis);
+            b.set_next(self.get(carry, axis).expect("an unfinished carry has a tangent"), next);
+            done += 1;
+        }
+    }
+
+    fn get(&self, value: Value, axis: Axis) -> Tangent {
+        self.known.get(&(value, axis)).copied().flatten()
+    }
+
+    fn tangent(&mut self, b: &mut Builder, value: Value, axis: Axis) -> Tangent {
+        let node = b[value].clone();
+        match node.op {
+            Op::Input(input) => Some(seed(b, input, axis)),
+            Op::Field(field) => self.field(b, value, field, axis),
+            Op::Carry(scope) => {
+                let first = self.get(node.args[0], axis).unwrap_or_else(|| b.zero(node.ty));
+                self.unfinished.push((value, axis));
+                Some(b.carry_reading(scope, first, node.reads))
+            }
+            _ => {
+                let tangents: SmallVec<[_; 4]> =
+                    node.args.iter().map(|&arg| self.get(arg, axis)).collect();
+                chain(b, value, &tangents)
+            }
+        }
+    }
+
+    fn field(&mut self, b: &mut Builder, value: Value, field: Field, axis: Axis) -> Tangent {
+        let call = b[value].args[0];
+        let (Op::Kernel(kernel), args) = (b[call].op, b[call].args.clone()) else {
+            unreachable!("a field is of a call")
+        };
+        let jitter_moves =
+            matches!(kernel, Kernel::Cellular(_)) && self.get(args[2], axis).is_some();
+        match field {
+            Field::Id => None,
+            Field::Center if !jitter_moves => None,
+            Field::Value(index) if !jitter_moves => {
+                let (moved, slope) = (self.get(args[0], axis)?, b.field(call, Field::Slope(index)));
+                Some(b.dot(slope, moved))
+            }
+            _ => {
+                let traced =
+                    *self.traced.entry(value).or_insert_with(|| spell_out(b, kernel, &args, field));
+                Some(self.of(b, traced, axis))
+            }
+        }
+    }
+}
+
+fn spell_out(b: &mut Builder, kernel: Kernel, args: &[Value], field: Field) -> Value {
+    let name = format!("{}_curvature", kernel.name(b.width(args[0])));
+    let scope = b.open(ScopeKind::Function(name.into()));
+    let mut entered = Vec::new();
+    for (index, &arg) in args.iter().enumerate() {
+        let arg = b.enter(scope, arg);
+        entered.push(b.name(arg, kernel.operand_name(index)));
+    }
+    let result = b.trace_kernel(kernel, &entered, &[field])[0];
+    b.close(scope);
+    b.exit(scope, result)
+}
+
+fn suffix(axis: Axis) -> &'static str {
+    match axis {
+        Axis::Uv(index) => ["du", "dv"][index],
+        Axis::Position(index) => ["dpx", "dpy", "dpz"][index],
+        Axis::Screen(index) => ["dx", "dy"][index],
+    }
+}
+
+fn seed(b: &mut Builder, input: Input, axis: Axis) -> Value {
+    match (input, axis) {
+        (Input::Uv, Axis::Screen(index)) => b.input([Input::UvDx, Input::UvDy][index]),
+        (_, Axis::Screen(index)) => b.input([Input::PositionDx, Input::PositionDy][index]),
+        (_, Axis::Uv(index) | Axis::Position(index)) => {
+            b.floats(&[0, 1, 2].map(|component| f64::from(component == index))[..input.ty().width])
+        }
+    }
+}
+
+/// How `value` changes when its operands change by `tangents`. Inputs, kernels and carried
+/// values are the caller's business.
+pub(crate) fn chain(b: &mut Builder, value: Value, tangents: &[Tangent]) -> Tangent {
+    let node = b[value].clone();
+    if node.ty.kind != Kind::Float || tangents.iter().all(Option::is_none) {
+        return None;
+    }
+    let mut d: SmallVec<[Value; 4]> = node
+        .args
+        .iter()
+        .zip(tangents)
+        .map(|(&arg, tangent)| tangent.unwrap_or_else(|| b.zero(b.ty(arg))))
+        .collect();
+    let tangent = match node.op {
+        Op::Prim(prim) => primitive(b, prim, &node.args, value, &d)?,
+        Op::Dot if node.args[0] == node.args[1] && d[0] == d[1] => {
+            let half = b.dot(node.args[0], d[0]);
+            b.mul(half, 2.0)
+        }
+        Op::Dot => {
+            let (left, right) = (b.dot(d[0], node.args[1]), b.dot(node.args[0], d[1]));
+            b.add(left, right)
+        }
+        // A constant is more use folded than passed in.
+        Op::Enter(_) if b.constant(d[0]).is_some() => d[0],
+        Op::Construct | Op::Swizzle(_) | Op::Enter(_) | Op::Exit(_) => b.push(node.op, &d, node.ty),
+        Op::Merge(_) => {
+            d[0] = node.args[0];
+            b.push(node.op, &d, node.ty)
+        }
+        Op::Within => d[0],
+        _ => return None,
+    };
+    Some(b.splat(tangent, node.ty.width))
+}
+
+fn primitive(
+    b: &mut Builder,
+    prim: Prim,
+    args: &[Value],
+    result: Value,
+    tangents: &[Value],
+) -> Tangent {
+    use Prim::*;
+    let three = |values: &[Value]| [0, 1, 2].map(|index| values[index.min(values.len() - 1)]);
+    let ([x, y, z], [dx, dy, dz]) = (three(args), three(tangents));
+    Some(match prim {
+        Add | Sub | Neg => b.prim(prim, tangents),
+        Fract | Finite => dx,
+        Mul => {
+            let right = b.mul(x, dy);
+            b.mul_add(dx, y, right)
+        }
+        Div => {
+            let stretch = b.mul(result, dy);
+            let change = b.sub(dx, stretch);
+            b.div(change, y)
+        }
+        Mod => {
+            let whole = b.sub(result, x);
+            let laps = b.div(whole, y);
+            let change = b.mul_add(laps, dy, dx);
+            let (sign, zero) = (b.sign(y), b.float(0.0));
+            let is_void = b.prim(Eq, &[sign, zero]);
+            b.select(is_void, 0.0, change)
+        }
+        Min | Max => {
+            let is_first = if prim == Min { b.le(x, y) } else { b.le(y, x) };
+            b.select(is_first, dx, dy)
+        }
+        Clamp => {
+            let (is_low, raised) = (b.lt(x, y), b.max(x, y));
+            let (is_high, free) = (b.lt(z, raised), b.select(is_low, dy, dx));
+            b.select(is_high, dz, free)
+        }
+        Mix => {
+            let (ends, span) = (b.mix(dx, dy, z), b.sub(y, x));
+            b.mul_add(span, dz, ends)
+        }
+        Select => b.select(x, dy, dz),
+        Abs | Sqrt | Exp2 | Log2 | Sin | Cos => {
+            let slope = slope(b, prim, x, result);
+            b.mul(slope, dx)
+        }
+        Pow => {
+            let (lowered, is_cusp) = (b.sub(y, 1.0), b.lt(y, 1.0));
+            let power = b.pow(x, lowered);
+            let free = b.mul(y, power);
+            let limited = b.clamp(free, -STEEPEST_CUSP, STEEPEST_CUSP);
+            let (slope, size) = (b.select(is_cusp, limited, free), b.abs(x));
+            let (logarithm, scaled) = (b.log2(size), b.mul(dy, LN_2));
+            let growth = b.mul(logarithm, scaled);
+            let growth = b.mul(result, growth);
+            b.mul_add(slope, dx, growth)
+        }
+        Atan2 => {
+            let (up, across, squared) = (b.mul(y, dx), b.mul(x, dy), b.mul(x, x));
+            let (turn, squared) = (b.sub(up, across), b.mul_add(y, y, squared));
+            b.div(turn, squared)
+        }
+        SmoothStep => {
+            let (past, width) = (b.sub(z, x), b.sub(y, x));
+            let t = b.div(past, width);
+            let t = b.clamp(t, 0.0, 1.0);
+            let (edge, rest, steepness) = (b.mix(dx, dy, t), b.sub(1.0, t), b.div(6.0, width));
+            let (hump, change) = (b.mul(t, rest), b.sub(dz, edge));
+            let slope = b.mul(hump, steepness);
+            b.mul(slope, change)
+        }
+        _ => return None,
+    })
+}
+
+fn slope(b: &mut Builder, prim: Prim, x: Value, result: Value) -> Value {
+    match prim {
+        Prim::Abs => b.sign(x),
+        Prim::Exp2 => b.mul(result, LN_2),
+        Prim::Sin => b.cos(x),
+        Prim::Cos => {
+            let sine = b.sin(x);
+            b.neg(sine)
+        }
+        _ => {
+            let slope = if prim == Prim::Sqrt { b.div(0.5, result) } else { b.div(1.0 / LN_2, x) };
+            b.clamp(slope, 0.0, STEEPEST_CUSP)
+        }
+    }
+}

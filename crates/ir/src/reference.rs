@@ -1,0 +1,165 @@
+//! The scalar `f64` evaluator that the fast back ends are held to.
+
+use crate::kernel::{Operands, Results};
+use crate::walk::{Domain, Walk, Wide};
+use crate::{Bindings, Field, Input, Kernel, Kind, Numbers, Prim, Specialized};
+use matgraph_kernels::Exact;
+use smallvec::SmallVec;
+use std::num::Wrapping;
+
+/// The inputs of one sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    /// `uv`.
+    pub uv: [f64; 2],
+    /// `position`.
+    pub position: [f64; 3],
+    /// `normal`.
+    pub normal: [f64; 3],
+    /// The change of `uv` to the next pixel across, and to the next one up.
+    pub uv_steps: [[f64; 2]; 2],
+    /// The same for `position`.
+    pub position_steps: [[f64; 3]; 2],
+}
+
+impl Point {
+    /// A point of no size at `position`, with `uv` its first two components, facing along `z`.
+    pub fn at(position: [f64; 3]) -> Self {
+        let uv = [position[0], position[1]];
+        Self {
+            uv,
+            position,
+            normal: [0.0, 0.0, 1.0],
+            uv_steps: [[0.0; 2]; 2],
+            position_steps: [[0.0; 3]; 2],
+        }
+    }
+
+    /// The same point as the centre of an upright pixel of this width and height.
+    pub fn with_pixel(self, [width, height]: [f64; 2]) -> Self {
+        Self {
+            uv_steps: [[width, 0.0], [0.0, height]],
+            position_steps: [[width, 0.0, 0.0], [0.0, height, 0.0]],
+            ..self
+        }
+    }
+
+    pub(crate) fn input(&self, input: Input, component: usize, time: f64) -> f64 {
+        match input {
+            Input::Uv => self.uv[component],
+            Input::Position => self.position[component],
+            Input::Normal => self.normal[component],
+            Input::Time => time,
+            Input::UvDx => self.uv_steps[0][component],
+            Input::UvDy => self.uv_steps[1][component],
+            Input::PositionDx => self.position_steps[0][component],
+            Input::PositionDy => self.position_steps[1][component],
+        }
+    }
+}
+
+/// Evaluates one point at a time, in double precision.
+#[derive(Clone)]
+pub struct Reference<'a> {
+    program: &'a Specialized,
+    bindings: &'a Bindings,
+    values: Vec<Numbers>,
+}
+
+impl<'a> Reference<'a> {
+    /// An evaluator for one thread.
+    pub fn new(program: &'a Specialized, bindings: &'a Bindings) -> Self {
+        Self { program, bindings, values: vec![[0.0; 4]; program.graph.size()] }
+    }
+
+    /// The components of every output, in order.
+    pub fn evaluate(&mut self, point: &Point) -> Vec<f64> {
+        self.run(point, None)
+    }
+
+    /// The same, with every rounded result moved at random by up to one float32 ulp. How far the
+    /// outputs move over several seeds is how far two correct float32 back ends may differ.
+    pub fn evaluate_perturbed(&mut self, point: &Point, seed: u64) -> Vec<f64> {
+        self.run(point, Some(fastrand::Rng::with_seed(seed)))
+    }
+
+    fn run(&mut self, point: &Point, shake: Option<fastrand::Rng>) -> Vec<f64> {
+        let Specialized { graph, schedule, outputs } = self.program;
+        let domain = &mut Doubles { point, bindings: self.bindings, shake };
+        Walk { graph, schedule, domain, values: &mut self.values }.run();
+        outputs
+            .iter()
+            .flat_map(|output| &self.values[output.value.index()][..graph.width(output.value)])
+            .copied()
+            .collect()
+    }
+}
+
+struct Doubles<'a> {
+    point: &'a Point,
+    bindings: &'a Bindings,
+    shake: Option<fastrand::Rng>,
+}
+
+impl Doubles<'_> {
+    /// `x`, off by up to an ulp of `size`.
+    fn shaken(&mut self, x: f64, size: f64) -> f64 {
+        self.shake
+            .as_mut()
+            .map_or(x, |random| x + size * f64::from(f32::EPSILON) * (2.0 * random.f64() - 1.0))
+    }
+}
+
+impl Domain for Doubles<'_> {
+    type Scalar = f64;
+
+    fn number(&mut self, _: Kind, number: f64) -> f64 {
+        number
+    }
+
+    fn input(&mut self, input: Input, component: usize) -> f64 {
+        let x = self.point.input(input, component, self.bindings.time);
+        self.shaken(x, x)
+    }
+
+    fn param(&mut self, index: usize, kind: Kind, component: usize) -> f64 {
+        self.bindings.param(index, kind, component)
+    }
+
+    fn prim(&mut self, prim: Prim, operands: [f64; 3]) -> f64 {
+        use Prim::*;
+        let [a, b, c] = operands;
+        match prim {
+            // These round an intermediate result as large as their first operand.
+            Sin | Cos | Mod => {
+                let x = prim.eval([self.shaken(a, a), b, c]);
+                self.shaken(x, if prim == Mod { x } else { 1.0 })
+            }
+            Add | Sub | Mul | Div | Mix | Sqrt | Exp2 | Log2 | Pow | Atan2 | SmoothStep => {
+                let x = prim.eval(operands);
+                self.shaken(x, x)
+            }
+            _ => prim.eval(operands),
+        }
+    }
+
+    fn kernel(&mut self, kernel: Kernel, operands: &[Wide<f64>], fields: &[Field]) -> Results<f64> {
+        let mut floats: SmallVec<[_; 4]> = operands.iter().map(|(numbers, _)| *numbers).collect();
+        let salt = floats.remove(1).map(|word| Wrapping(word as u32));
+        let mut results = kernel.run(
+            Exact,
+            &Operands { dimensions: operands[0].1, floats: &floats, salt },
+            fields,
+        );
+        for (field, result) in fields.iter().zip(&mut results) {
+            if matches!(field, Field::Value(_) | Field::Slope(_)) {
+                *result = result.map(|x| self.shaken(x, 1.0));
+            }
+        }
+        results
+    }
+
+    fn open_guard(&mut self, condition: f64) -> bool {
+        condition != 0.0
+    }
+}

@@ -1,0 +1,214 @@
+//! Runs a schedule over any domain of scalars: numbers, intervals, or values of another graph.
+//!
+//! Vectors, functions and loops are dealt with here, once.
+
+use crate::{
+    Block, Field, Graph, Input, Kernel, Kind, Op, Prim, Region, Schedule, ScopeKind, Site, Step,
+    Value,
+};
+use smallvec::SmallVec;
+
+/// An operand of a kernel, with its width.
+pub(crate) type Wide<S> = ([S; 4], usize);
+
+/// What a walk computes with.
+pub(crate) trait Domain {
+    type Scalar: Copy + Default;
+
+    fn number(&mut self, kind: Kind, number: f64) -> Self::Scalar;
+    fn input(&mut self, input: Input, component: usize) -> Self::Scalar;
+    fn param(&mut self, index: usize, kind: Kind, component: usize) -> Self::Scalar;
+    /// Operands past the last repeat it.
+    fn prim(&mut self, prim: Prim, operands: [Self::Scalar; 3]) -> Self::Scalar;
+    fn kernel(
+        &mut self,
+        kernel: Kernel,
+        operands: &[Wide<Self::Scalar>],
+        fields: &[Field],
+    ) -> SmallVec<[[Self::Scalar; 4]; 8]>;
+
+    /// Starts a guard, and says whether its body has to run.
+    fn open_guard(&mut self, condition: Self::Scalar) -> bool;
+
+    /// The result of the guard that is open and has run.
+    fn merge(&mut self, operands: [Self::Scalar; 3]) -> Self::Scalar {
+        self.prim(Prim::Select, operands)
+    }
+
+    /// Ends a guard that has run.
+    fn close_guard(&mut self) {}
+
+    /// Sees a value that is moved into the open guard.
+    fn enter_guard(&mut self, x: Self::Scalar) -> Self::Scalar {
+        x
+    }
+
+    fn square(&mut self, x: Self::Scalar) -> Self::Scalar {
+        self.prim(Prim::Mul, [x; 3])
+    }
+
+    fn within(&mut self, [x, _, _]: [Self::Scalar; 3]) -> Self::Scalar {
+        x
+    }
+
+    /// The result of an operation that specializing removes.
+    fn unresolved(&mut self, op: Op, _operands: [Self::Scalar; 3]) -> Self::Scalar {
+        unreachable!("{op:?} is not a step of a specialized graph")
+    }
+
+    /// Told before each value is computed.
+    fn visit(&mut self, _site: Site) {}
+
+    /// Told each time that a value is computed.
+    fn observe(&mut self, _value: Value, _components: &[Self::Scalar; 4]) {}
+}
+
+/// One walk. `values` has a slot for each value of the graph.
+pub(crate) struct Walk<'a, D: Domain> {
+    pub graph: &'a Graph,
+    pub schedule: &'a Schedule,
+    pub domain: &'a mut D,
+    pub values: &'a mut [[D::Scalar; 4]],
+}
+
+impl<D: Domain> Walk<'_, D> {
+    pub fn run(mut self) {
+        self.block(&self.schedule.body, 0);
+    }
+
+    fn block(&mut self, block: &Block, trip: u32) {
+        for step in block {
+            match step {
+                Step::Value(value) => self.value(*value, trip),
+                Step::Region(region) => self.region(region),
+            }
+        }
+    }
+
+    fn set(&mut self, value: Value, components: [D::Scalar; 4]) {
+        self.domain.observe(value, &components);
+        self.values[value.index()] = components;
+    }
+
+    fn get(&self, value: Value, component: usize) -> D::Scalar {
+        self.values[value.index()][component.min(self.graph.width(value) - 1)]
+    }
+
+    fn operands(&self, args: &[Value], component: usize) -> [D::Scalar; 3] {
+        [0, 1, 2].map(|index| self.get(args[index.min(args.len() - 1)], component))
+    }
+
+    fn copy(&mut self, to: Value, operand: usize) {
+        self.set(to, self.values[self.graph[to].args[operand].index()]);
+    }
+
+    fn region(&mut self, region: &Region) {
+        let graph = self.graph;
+        match graph[region.scope] {
+            ScopeKind::Guard(condition) => return self.guard(region, self.get(condition, 0)),
+            ScopeKind::Loop { count, .. } => {
+                region.carries.iter().for_each(|&carry| self.copy(carry, 0));
+                for trip in 0..count {
+                    self.block(&region.body, trip);
+                    let nexts: SmallVec<[_; 8]> = region
+                        .carries
+                        .iter()
+                        .map(|&carry| self.values[graph.next(carry).index()])
+                        .collect();
+                    region
+                        .carries
+                        .iter()
+                        .zip(nexts)
+                        .for_each(|(&carry, next)| self.set(carry, next));
+                }
+            }
+            ScopeKind::Function(_) | ScopeKind::Root => self.block(&region.body, 0),
+        }
+        region.results.iter().for_each(|&result| self.copy(result, 0));
+    }
+
+    fn guard(&mut self, region: &Region, condition: D::Scalar) {
+        if !self.domain.open_guard(condition) {
+            return region.results.iter().for_each(|&result| self.copy(result, 2));
+        }
+        self.block(&region.body, 0);
+        for &result in &region.results {
+            let mut components = [D::Scalar::default(); 4];
+            for index in 0..self.graph.width(result) {
+                components[index] =
+                    self.domain.merge(self.operands(&self.graph[result].args, index));
+            }
+            self.set(result, components);
+        }
+        self.domain.close_guard();
+    }
+
+    fn value(&mut self, value: Value, trip: u32) {
+        let graph = self.graph;
+        let node = &graph[value];
+        self.domain.visit(node.site);
+        let args = &node.args;
+        let mut result = [D::Scalar::default(); 4];
+        match node.op {
+            Op::Kernel(kernel) => return self.kernel(value, kernel),
+            Op::Field(_) => return,
+            _ => {}
+        }
+        let mut joined =
+            args.iter().flat_map(|&part| (0..graph.width(part)).map(move |index| (part, index)));
+        for index in 0..node.ty.width {
+            result[index] = match node.op {
+                Op::Const(_) => self.domain.number(
+                    node.ty.kind,
+                    graph.constant(value).map_or(0.0, |numbers| numbers[index]),
+                ),
+                Op::Input(input) => self.domain.input(input, index),
+                Op::Param(param) => self.domain.param(param, node.ty.kind, index),
+                Op::Index(_) => self.domain.number(Kind::Float, trip.into()),
+                Op::Prim(Prim::Mul) if args[0] == args[1] => {
+                    self.domain.square(self.get(args[0], index))
+                }
+                Op::Prim(prim) => self.domain.prim(prim, self.operands(args, index)),
+                Op::Construct => {
+                    joined.next().map(|(part, index)| self.get(part, index)).unwrap_or_default()
+                }
+                Op::Swizzle(picks) => self.get(args[0], picks[index].into()),
+                Op::Dot => self.dot(args[0], args[1]),
+                Op::Within => self.domain.within(self.operands(args, index)),
+                Op::Enter(scope) if matches!(graph[scope], ScopeKind::Guard(_)) => {
+                    self.domain.enter_guard(self.get(args[0], index))
+                }
+                Op::Enter(_) | Op::Hold | Op::Blurred => self.get(args[0], index),
+                op => self.domain.unresolved(op, self.operands(args, index)),
+            };
+        }
+        self.set(value, result);
+    }
+
+    fn dot(&mut self, a: Value, b: Value) -> D::Scalar {
+        let mut sum = None;
+        for axis in 0..self.graph.width(a) {
+            let term = if a == b {
+                self.domain.square(self.get(a, axis))
+            } else {
+                self.domain.prim(Prim::Mul, self.operands(&[a, b], axis))
+            };
+            sum = Some(sum.map_or(term, |sum| self.domain.prim(Prim::Add, [sum, term, term])));
+        }
+        sum.unwrap_or_default()
+    }
+
+    fn kernel(&mut self, call: Value, kernel: Kernel) {
+        let (graph, read) = (self.graph, &self.schedule.fields[&call]);
+        let operands: SmallVec<[_; 4]> = graph[call]
+            .args
+            .iter()
+            .map(|&arg| (self.values[arg.index()], graph.width(arg)))
+            .collect();
+        let fields: SmallVec<[_; 8]> = read.iter().map(|(field, _)| *field).collect();
+        for (&(_, value), result) in read.iter().zip(self.domain.kernel(kernel, &operands, &fields))
+        {
+            self.set(value, result);
+        }
+    }
+}

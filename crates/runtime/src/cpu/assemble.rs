@@ -1,0 +1,316 @@
+//! Turns a flat graph into instructions, fusing multiplications into sums and kernel calls.
+//!
+//! Fusing only reads through a value; whatever that leaves unused is dropped by the allocator.
+
+use super::allocate;
+use super::tape::{Affine, Call, Instruction, Line, Operation, Place, Scaled, Sum, Tape, WIDEST};
+use matgraph_ir::{Block, Field, Flat, Kernel, Kind, Op, Prim, ScopeKind, Step, Value};
+use rustc_hash::FxHashMap;
+
+/// How samples are laid out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    Image,
+    Points,
+}
+
+pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
+    let size = flat.graph.size();
+    let mut assembler = Assembler {
+        flat,
+        layout,
+        instructions: Vec::new(),
+        constants: vec![Line::default()],
+        constant_index: [(0, Place::ZERO)].into_iter().collect(),
+        places: vec![[Place::ZERO; 4]; size],
+        affine: vec![None; size],
+        writers: Vec::new(),
+        open_sums: FxHashMap::default(),
+    };
+    assembler.block(&flat.schedule.body);
+    let outputs = flat.channels.iter().map(|&value| assembler.place(value)).collect();
+    let Assembler { instructions, constants, writers, .. } = assembler;
+    allocate::registers(Tape { instructions, constants, registers: writers.len(), outputs })
+}
+
+struct Assembler<'a> {
+    flat: &'a Flat,
+    layout: Layout,
+    instructions: Vec<Instruction>,
+    constants: Vec<Line>,
+    constant_index: FxHashMap<u32, Place>,
+    /// The components of each value.
+    places: Vec<[Place; 4]>,
+    affine: Vec<Option<Affine>>,
+    /// For each register, the index of the instruction that writes it.
+    writers: Vec<usize>,
+    /// Values that a call writes and that can still take a weight or an addend: which call, and
+    /// which of its values.
+    open_sums: FxHashMap<Value, (usize, usize)>,
+}
+
+impl Assembler<'_> {
+    fn place(&self, value: Value) -> Place {
+        self.places[value.index()][0]
+    }
+
+    /// A register for the next instruction to write.
+    fn register(&mut self) -> Place {
+        self.writers.push(self.instructions.len());
+        Place::Register(self.writers.len() as u32 - 1)
+    }
+
+    fn constant(&mut self, kind: Kind, number: f64) -> Place {
+        let bits = match kind {
+            Kind::Float => (number as f32).to_bits(),
+            Kind::Uint => number as u32,
+            Kind::Bool => (number as u32).wrapping_neg(),
+        };
+        *self.constant_index.entry(bits).or_insert_with(|| {
+            self.constants.push(Line([f32::from_bits(bits); WIDEST]));
+            Place::Constant(self.constants.len() as u32 - 1)
+        })
+    }
+
+    fn block(&mut self, block: &Block) {
+        let graph = &self.flat.graph;
+        for step in block {
+            match step {
+                Step::Value(value) => self.value(*value),
+                Step::Region(region) => {
+                    let ScopeKind::Guard(condition) = graph[region.scope] else {
+                        unreachable!("a flat graph has only guards")
+                    };
+                    self.instructions
+                        .push(Instruction::Skip { unless: self.place(condition), length: 0 });
+                    self.block(&region.body);
+                    self.instructions.push(Instruction::Resume);
+                    for &result in &region.results {
+                        self.map(result, Operation::Prim(Prim::Select), &graph[result].args);
+                    }
+                }
+            }
+        }
+    }
+
+    fn value(&mut self, value: Value) {
+        let graph = &self.flat.graph;
+        let (node, index) = (&graph[value], value.index());
+        self.affine[index] = self.affine_form(value);
+        match node.op {
+            Op::Const(_) => {
+                let numbers = graph.constant(value).unwrap_or_default();
+                self.places[index] = numbers.map(|number| self.constant(node.ty.kind, number));
+            }
+            Op::Input(_) => {
+                for axis in 0..node.ty.width {
+                    let out = self.register();
+                    self.instructions.push(Instruction::Coordinate { axis, out });
+                    self.places[index][axis] = out;
+                }
+            }
+            Op::Enter(_) => self.places[index] = self.places[node.args[0].index()],
+            Op::Swizzle(picks) => {
+                self.places[index] =
+                    picks.map(|pick| self.places[node.args[0].index()][usize::from(pick)])
+            }
+            Op::Construct => {
+                let parts = node
+                    .args
+                    .iter()
+                    .flat_map(|&part| (0..graph.width(part)).map(move |axis| (part, axis)));
+                for (to, (part, from)) in parts.enumerate() {
+                    self.places[index][to] = self.places[part.index()][from];
+                }
+            }
+            Op::Kernel(kernel) => self.call(value, kernel),
+            Op::Field(_) => {}
+            Op::Prim(prim) => self.prim(value, prim, &node.args),
+            op => unreachable!("a flat graph has no {op:?}"),
+        }
+    }
+
+    fn map(&mut self, value: Value, operation: Operation, args: &[Value]) {
+        let operands =
+            [0, 1, 2].map(|index| args.get(index).map_or(Place::ZERO, |&arg| self.place(arg)));
+        let out = self.register();
+        self.instructions.push(Instruction::Map { operation, operands, out });
+        self.places[value.index()][0] = out;
+    }
+
+    fn prim(&mut self, value: Value, prim: Prim, args: &[Value]) {
+        if let &[a, b] = args
+            && (self.extend_sum(value, prim, a, b) || self.extend_sum(value, prim, b, a))
+        {
+            return;
+        }
+        // A product that is used again is not fused, so that all its users see the same rounding.
+        let product = |index: usize| {
+            let node = &self.flat.graph[args[index]];
+            let is_free = node.op == Op::Prim(Prim::Mul)
+                && self.flat.schedule.uses[args[index].index()] == 1
+                && !self.open_sums.contains_key(&args[index]);
+            is_free.then(|| [node.args[0], node.args[1], args[1 - index]])
+        };
+        match prim {
+            Prim::Add if let Some(args) = product(1).or_else(|| product(0)) => {
+                self.map(value, Operation::MulAdd, &args)
+            }
+            Prim::Sub if let Some(args) = product(1) => self.map(value, Operation::SubMul, &args),
+            Prim::Sub if let Some(args) = product(0) => self.map(value, Operation::MulSub, &args),
+            _ => self.map(value, Operation::Prim(prim), args),
+        }
+    }
+
+    /// Has the call that writes `term` also scale it by, or add it to, `other`.
+    fn extend_sum(&mut self, value: Value, prim: Prim, term: Value, other: Value) -> bool {
+        let Some(&(at, which)) =
+            self.open_sums.get(&term).filter(|_| self.flat.schedule.uses[term.index()] == 1)
+        else {
+            return false;
+        };
+        let onto = self.place(other);
+        let is_ready =
+            !matches!(onto, Place::Register(register) if self.writers[register as usize] >= at);
+        let Instruction::Call(call) = &mut self.instructions[at] else { return false };
+        let Some(sum) = call.values[which].as_mut().filter(|sum| sum.onto == Place::ZERO) else {
+            return false;
+        };
+        match (prim, self.flat.graph.constant(other)) {
+            (Prim::Mul, Some([weight, ..]))
+                if (1e-12..1e12).contains(&(f64::from(sum.weight) * weight).abs()) =>
+            {
+                sum.weight *= weight as f32
+            }
+            (Prim::Add, _) if is_ready => sum.onto = onto,
+            _ => return false,
+        }
+        self.places[value.index()][0] = sum.out;
+        self.open_sums.insert(value, (at, which));
+        true
+    }
+
+    fn call(&mut self, value: Value, kernel: Kernel) {
+        let graph = &self.flat.graph;
+        let args = &graph[value].args;
+        let dimensions = graph.width(args[0]);
+        let components = |arg: &Value| self.places[arg.index()][..graph.width(*arg)].to_vec();
+        let (salt, fixed) = (components(&args[1]), kernel.fixed_operands());
+        let periods: Vec<_> = args[fixed..].iter().flat_map(components).collect();
+        let jitter = if fixed == 3 { self.place(args[2]) } else { Place::ZERO };
+        // A hash keeps the rounding of its position, which a `floor` beside it has to agree with.
+        let is_uniform = salt
+            .iter()
+            .chain(&periods)
+            .chain([&jitter])
+            .all(|place| matches!(place, Place::Constant(_)));
+        let affine: Option<Vec<_>> =
+            (0..dimensions).map(|axis| self.affine_component(args[0], axis)).collect();
+        let affine =
+            affine.filter(|_| self.layout == Layout::Image && is_uniform && kernel != Kernel::Hash);
+        let position = (0..dimensions)
+            .map(|axis| {
+                if affine.is_some() {
+                    Scaled { x: self.register(), scale: 1.0, offset: 0.0 }
+                } else {
+                    self.scaled(args[0], axis)
+                }
+            })
+            .collect();
+        let mut call = Call {
+            kernel,
+            position,
+            affine,
+            salt,
+            jitter,
+            periods,
+            values: [None; 4],
+            slopes: [[None; 4]; 4],
+            id: None,
+            center: [None; 4],
+        };
+        for &(field, result) in &self.flat.schedule.fields[&value] {
+            let mut outs = [None; 4];
+            for axis in 0..graph.width(result) {
+                self.places[result.index()][axis] = *outs[axis].insert(self.register());
+            }
+            match field {
+                Field::Value(which) => {
+                    call.values[which] =
+                        Some(Sum { out: self.place(result), weight: 1.0, onto: Place::ZERO });
+                    self.open_sums.insert(result, (self.instructions.len(), which));
+                }
+                Field::Slope(which) => call.slopes[which] = outs,
+                Field::Id => call.id = outs[0],
+                Field::Center => call.center = outs,
+            }
+        }
+        self.instructions.push(Instruction::Call(Box::new(call)));
+    }
+
+    /// The scalar that is one component of a vector, if there is one.
+    fn scalar(&self, vector: Value, axis: usize) -> Option<Value> {
+        let (graph, node) = (&self.flat.graph, &self.flat.graph[vector]);
+        match node.op {
+            _ if node.ty.width == 1 => Some(graph.source(vector)),
+            Op::Construct if node.args.len() == node.ty.width => {
+                Some(graph.source(node.args[axis]))
+            }
+            Op::Swizzle(_) if graph.width(node.args[0]) == 1 => Some(graph.source(node.args[0])),
+            _ => None,
+        }
+    }
+
+    /// One component of a position as `x * scale + offset`, where nothing else sees the parts.
+    fn scaled(&self, position: Value, axis: usize) -> Scaled {
+        let graph = &self.flat.graph;
+        let split = |value: Value, prim: Prim| {
+            let node = &graph[value];
+            let is_free = node.op == Op::Prim(prim)
+                && self.flat.schedule.uses[value.index()] == 1
+                && !self.open_sums.contains_key(&value);
+            [0, 1].into_iter().filter(|_| is_free).find_map(|side| {
+                Some((node.args[side], graph.constant(node.args[1 - side])?[0] as f32))
+            })
+        };
+        let Some((x, offset)) = self.scalar(position, axis).and_then(|sum| split(sum, Prim::Add))
+        else {
+            return Scaled { x: self.places[position.index()][axis], scale: 1.0, offset: 0.0 };
+        };
+        let (x, scale) = split(x, Prim::Mul).unwrap_or((x, 1.0));
+        Scaled { x: self.place(x), scale, offset }
+    }
+
+    fn affine_component(&self, vector: Value, axis: usize) -> Option<Affine> {
+        let (graph, node) = (&self.flat.graph, &self.flat.graph[vector]);
+        match node.op {
+            Op::Const(_) => Some([0.0, 0.0, 0.0, graph.constant(vector)?[axis]]),
+            Op::Input(_) => Some(std::array::from_fn(|index| f64::from(index == axis))),
+            Op::Swizzle(picks) if graph.width(node.args[0]) > 1 => {
+                self.affine_component(node.args[0], picks[axis].into())
+            }
+            _ => self.affine[self.scalar(vector, axis)?.index()],
+        }
+    }
+
+    fn affine_form(&self, value: Value) -> Option<Affine> {
+        let node = &self.flat.graph[value];
+        let form = |index: usize| self.affine[node.args[index].index()];
+        let constant = |index: usize| Some(self.flat.graph.constant(node.args[index])?[0]);
+        let scaled = |index: usize, by: f64| Some(form(index)?.map(|term| term * by));
+        let sum = |a: Affine, b: Affine| std::array::from_fn(|index| a[index] + b[index]);
+        let form = match node.op {
+            _ if node.ty != matgraph_ir::Type::FLOAT => None,
+            Op::Const(_) | Op::Swizzle(_) | Op::Enter(_) => self.affine_component(value, 0),
+            Op::Prim(Prim::Add) => Some(sum(form(0)?, form(1)?)),
+            Op::Prim(Prim::Sub) => Some(sum(form(0)?, scaled(1, -1.0)?)),
+            Op::Prim(Prim::Neg) => scaled(0, -1.0),
+            Op::Prim(Prim::Mul) => {
+                constant(1).map_or_else(|| scaled(1, constant(0)?), |by| scaled(0, by))
+            }
+            Op::Prim(Prim::Div) => scaled(0, 1.0 / constant(1)?),
+            _ => None,
+        };
+        form.filter(|form| form.iter().all(|term| term.abs() < 1e30))
+    }
+}

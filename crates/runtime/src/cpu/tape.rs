@@ -1,0 +1,123 @@
+//! The instructions of the CPU engine.
+
+use matgraph_ir::{Kernel, Prim};
+
+/// The lanes of the widest vector. Registers hold a multiple of this many samples.
+pub(super) const WIDEST: usize = 16;
+
+/// Where an instruction reads or writes: one 32-bit word for each sample. A boolean is all ones
+/// or all zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    /// The same word for every sample, by its index in [`Tape::constants`].
+    Constant(u32),
+    /// A register. Until they are allocated, each value has one of its own.
+    Register(u32),
+}
+
+impl Place {
+    /// The first constant of every tape.
+    pub const ZERO: Self = Self::Constant(0);
+}
+
+/// A vector's worth of words, aligned for any instruction set.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct Line(pub [f32; WIDEST]);
+
+#[derive(Clone, Debug)]
+pub(super) struct Tape {
+    pub instructions: Vec<Instruction>,
+    pub constants: Vec<Line>,
+    pub registers: usize,
+    pub outputs: Vec<Place>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Instruction {
+    /// Reads one component of `position`.
+    Coordinate {
+        axis: usize,
+        out: Place,
+    },
+    /// Computes sample by sample. `out` may be one of `operands`.
+    Map {
+        operation: Operation,
+        operands: [Place; 3],
+        out: Place,
+    },
+    Call(Box<Call>),
+    /// Goes on after the matching `Resume`, `length` instructions on, if no sample meets the
+    /// condition. What the skipped instructions write is then never chosen.
+    Skip {
+        unless: Place,
+        length: usize,
+    },
+    Resume,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Operation {
+    Prim(Prim),
+    /// `a * b + c`.
+    MulAdd,
+    /// `a * b - c`.
+    MulSub,
+    /// `c - a * b`.
+    SubMul,
+}
+
+/// `c + u * [0] + v * [1] + z * [2]`, with `c` last.
+pub(super) type Affine = [f64; 4];
+
+/// A kernel call. It scales its own position and adds to a sum, so an octave is one instruction.
+#[derive(Clone, Debug)]
+pub(super) struct Call {
+    pub kernel: Kernel,
+    /// For each axis, the position is `x * scale + offset`.
+    pub position: Vec<Scaled>,
+    /// The position, if it is affine in an image. The call then fills `position` itself if it
+    /// cannot take a grid path.
+    pub affine: Option<Vec<Affine>>,
+    pub salt: Vec<Place>,
+    pub jitter: Place,
+    /// The components of each jump, then of its dual.
+    pub periods: Vec<Place>,
+    /// The channels of a noise, or the three distances of cells.
+    pub values: [Option<Sum>; 4],
+    pub slopes: [[Option<Place>; 4]; 4],
+    pub id: Option<Place>,
+    pub center: [Option<Place>; 4],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scaled {
+    pub x: Place,
+    pub scale: f32,
+    pub offset: f32,
+}
+
+/// `out = value * weight + onto`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sum {
+    pub out: Place,
+    pub weight: f32,
+    pub onto: Place,
+}
+
+impl Call {
+    /// Whether any slope of this value is written.
+    pub fn wants_slope(&self, index: usize) -> bool {
+        self.slopes[index].iter().any(Option::is_some)
+    }
+
+    /// Whether this value or a slope of it is written.
+    pub fn wants(&self, index: usize) -> bool {
+        self.values[index].is_some() || self.wants_slope(index)
+    }
+
+    /// Everything that it writes but `values`.
+    pub fn plain_outputs(&mut self) -> impl Iterator<Item = &mut Option<Place>> {
+        self.slopes.iter_mut().flatten().chain([&mut self.id]).chain(&mut self.center)
+    }
+}
