@@ -25,9 +25,10 @@ pub fn fade<M: Machine>(m: M, t: M::F) -> (M::F, M::F) {
 }
 
 impl<M: Machine, const D: usize, const SLOPED: bool> Noise<M, D> for Cubic<M, D, SLOPED> {
-    /// Just under one over the largest value that any choice of corners can give.
+    /// Just under one over the largest value that any choice of corners can give. Sixteen gradients
+    /// hardly ever agree, so 4D Perlin noise is scaled 27% further and clamped.
     const SCALE: f64 =
-        if SLOPED { [0.4999, 0.3308, 0.1989, 0.1654][D - 1] } else { 0.9999 / hash::INT_RANGE };
+        if SLOPED { [0.4999, 0.3308, 0.1989, 0.21][D - 1] } else { 0.9999 / hash::INT_RANGE };
 
     #[inline(always)]
     fn locate(lattice: &Lattice<M, D>, p: [M::F; D]) -> Self {
@@ -49,7 +50,22 @@ impl<M: Machine, const D: usize, const SLOPED: bool> Noise<M, D> for Cubic<M, D,
             1 => self.edge(&blend, multiplier, 0),
             2 => self.face(&blend, multiplier, 0),
             3 => self.cube(&blend, multiplier, 0),
-            _ => blend.along(3, self.cube(&blend, multiplier, 0), self.cube(&blend, multiplier, 8)),
+            _ => {
+                let sample = blend.along(
+                    3,
+                    self.cube(&blend, multiplier, 0),
+                    self.cube(&blend, multiplier, 8),
+                );
+                let limit = 0.9999 / Self::SCALE;
+                let is_free = m.le(m.abs(sample.value), m.float(limit));
+                let slope =
+                    per_axis!(D, axis => m.select(is_free, sample.slope[axis], m.float(0.0)));
+                if SLOPED {
+                    Sample { value: m.clamp(sample.value, -limit, limit), slope }
+                } else {
+                    sample
+                }
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ pub struct Period<F, const D: usize> {
 
 /// Keeps the planes at which the lattice is cut away from its vertices, where rounding would
 /// decide the side.
-const CUT: [f64; 4] = [0.414_213_5, 0.318_309_9, 0.577_215_6, 0.693_147_1];
+const CUT: [f64; 4] = [0.414_213_5, 0.324_718, 0.577_215_6, 0.618_034];
 
 /// A random field on the integer points of `D` dimensions.
 #[derive(Clone, Copy)]

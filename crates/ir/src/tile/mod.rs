@@ -216,8 +216,8 @@ impl Tiler<'_> {
 
     /// Whether a factor may scale a jump along `axis`.
     fn is_steady(&self, factor: Value, axis: Along) -> bool {
-        let reads = self.rebuild.b[factor].reads;
-        !reads.any(Reads::SPACE | Reads::NORMAL) && !(axis == Along::Time && reads.any(Reads::TIME))
+        let time = if axis == Along::Time { Reads::TIME } else { Reads::NONE };
+        !self.rebuild.b[factor].reads.any(Reads::SPACE | Reads::NORMAL | time)
     }
 
     fn jumps(

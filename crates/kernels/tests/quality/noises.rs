@@ -97,8 +97,11 @@ fn peaks_fill_the_range_and_stay_inside_it() {
         let random = &mut Rng::with_seed(2);
         let lattice = random_lattice::<D>(random);
         let size = |p| on_lattice(basis, &lattice, p, 0).value.abs();
-        let mut starts: Vec<_> =
-            (0..100_000).map(|_| random_point(random)).map(|p| (size(p), p)).collect();
+        // Perlin noise peaks near the middles of cells.
+        let points = (0..400_000).map(|trial| {
+            random_point(random).map(|x| if trial % 4 == 0 { x } else { x.floor() + 0.5 })
+        });
+        let mut starts: Vec<_> = points.map(|p| (size(p), p)).collect();
         starts.sort_by(|a, b| b.0.total_cmp(&a.0));
         let climb = |&(mut height, mut p): &(f64, [f64; D])| {
             for step in 0..600 {

@@ -112,14 +112,9 @@ struct Outputs<'a, S: Simd, const D: usize> {
 impl<'a, S: Simd, const D: usize> Outputs<'a, S, D> {
     #[inline(always)]
     fn new(m: Lanes<S>, call: &Call, index: usize, scale: f64, registers: &'a Registers) -> Self {
-        let value = match call.values[index] {
-            Some(Sum { out, weight, onto }) => Some((
-                registers.writer(out),
-                m.float(f64::from(weight) * scale),
-                registers.reader(onto),
-            )),
-            None => None,
-        };
+        let value = call.values[index].map(|Sum { out, weight, onto }| {
+            (registers.writer(out), m.float(f64::from(weight) * scale), registers.reader(onto))
+        });
         Self { value, slopes: writers(&call.slopes[index], registers), scale: m.float(scale) }
     }
 
@@ -236,13 +231,8 @@ fn noise_loop<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
 }
 
 fn cells<S: Simd, const D: usize>(m: Lanes<S>, call: &Call, metric: Metric, registers: &Registers) {
-    let is_only_f1 = !(call.wants_slope(0)
-        || call.wants(1)
-        || call.wants(2)
-        || call.id.is_some()
-        || call.center.iter().any(Option::is_some));
     match metric {
-        Metric::Euclidean if is_only_f1 && call.periods.is_empty() => {
+        Metric::Euclidean if call.wants_only_f1() && call.periods.is_empty() => {
             outlined!(m, cell_loop::<S, D>(m, call, Metric::Euclidean, registers, true))
         }
         Metric::Euclidean => {

@@ -116,6 +116,12 @@ impl Call {
         self.values[index].is_some() || self.wants_slope(index)
     }
 
+    /// Whether a call of cells writes nothing but the distance to the nearest feature.
+    pub fn wants_only_f1(&self) -> bool {
+        let wants_owner = self.center.iter().chain([&self.id]).any(Option::is_some);
+        !(self.wants_slope(0) || self.wants(1) || self.wants(2) || wants_owner)
+    }
+
     /// Everything that it writes but `values`.
     pub fn plain_outputs(&mut self) -> impl Iterator<Item = &mut Option<Place>> {
         self.slopes.iter_mut().flatten().chain([&mut self.id]).chain(&mut self.center)

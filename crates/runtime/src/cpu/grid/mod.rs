@@ -2,6 +2,7 @@
 //!
 //! Which path runs depends on the size of cells in pixels, never on where the tile is.
 
+mod cells;
 mod cubic;
 mod simplex;
 
@@ -11,7 +12,9 @@ use super::tape::{Affine, Call, Place, WIDEST};
 use crate::View;
 use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Kernel};
-use matgraph_kernels::{Lanes, Machine};
+use matgraph_kernels::lattice::{Lattice, MAX_PERIODS, Period};
+use matgraph_kernels::{Exact, Lanes, Machine, per_axis};
+use std::num::Wrapping;
 
 /// A rectangle of pixels that is run as one batch, row by row.
 pub(super) struct Tile {
@@ -29,6 +32,21 @@ struct Ramp {
     first: f64,
     across: f64,
     down: f64,
+}
+
+impl Ramp {
+    /// The least and the greatest value in a tile.
+    #[inline(always)]
+    fn bounds(self, tile: &Tile) -> (f64, f64) {
+        let (wide, tall) =
+            (self.across * (tile.columns - 1) as f64, self.down * (tile.rows - 1) as f64);
+        (self.first + wide.min(0.0) + tall.min(0.0), self.first + wide.max(0.0) + tall.max(0.0))
+    }
+
+    /// How much it changes over any tile.
+    fn extent(self, tile: &Tile) -> f64 {
+        self.across.abs() * tile.columns as f64 + self.down.abs() * tile.rows as f64
+    }
 }
 
 impl Tile {
@@ -126,6 +144,9 @@ pub(super) fn call<S: Simd>(
             (Kernel::Noise(Basis::Value), 3) => {
                 cubic::sweep::<S, 3, false>(m, call, [x, y, z], tile, registers)
             }
+            (Kernel::Cellular(metric), 2) => {
+                cells::nearest(m, call, metric, [x, y], tile, registers)
+            }
             _ => false,
         };
     if !is_done {
@@ -137,6 +158,26 @@ pub(super) fn call<S: Simd>(
         );
         lattice::call(m, call, registers);
     }
+}
+
+fn no_periods<const D: usize>() -> [Period<f64, D>; MAX_PERIODS] {
+    [Period { jump: [0.0; D], dual: [0.0; D] }; MAX_PERIODS]
+}
+
+/// The lattice of a call whose salt and periods are constants, for one vertex at a time.
+#[inline(always)]
+fn scalar_lattice<'a, const D: usize>(
+    call: &Call,
+    registers: &Registers,
+    periods: &'a mut [Period<f64, D>; MAX_PERIODS],
+) -> Lattice<'a, Exact, D> {
+    let vector =
+        |places: &[Place]| per_axis!(D, axis => f64::from(registers.constant(places[axis])));
+    for (period, places) in periods.iter_mut().zip(call.periods.chunks_exact(2 * D)) {
+        *period = Period { jump: vector(places), dual: vector(&places[D..]) };
+    }
+    let salt = per_axis!(D, axis => Wrapping(registers.constant(call.salt[axis]).to_bits()));
+    Lattice { m: Exact, salt, periods: &periods[..call.periods.len() / (2 * D)] }
 }
 
 /// Readies a register to be added to, starting from `first`.

@@ -8,7 +8,6 @@ use crate::cpu::lattice::outlined;
 use crate::cpu::registers::{Registers, Writer};
 use crate::cpu::tape::{Call, Place};
 use fearless_simd::prelude::*;
-use matgraph_kernels::lattice::{Lattice, MAX_PERIODS, Period};
 use matgraph_kernels::simplex::{REACH_SQUARED, falloff, scale, unskewed};
 use matgraph_kernels::{Exact, Lanes, Machine, hash, per_axis};
 use std::num::Wrapping;
@@ -25,12 +24,8 @@ pub(super) fn splat<S: Simd, const D: usize>(
     tile: &Tile,
     registers: &Registers,
 ) -> bool {
-    let (columns, rows) = (tile.columns as f64, tile.rows as f64);
-    let vertices: f64 = ramps
-        .iter()
-        .map(|ramp| ramp.across.abs() * columns + ramp.down.abs() * rows + 2.0)
-        .product();
-    if vertices * FEWEST_PIXELS > columns * rows * (D - 1) as f64 {
+    let vertices: f64 = ramps.iter().map(|ramp| ramp.extent(tile) + 2.0).product();
+    if vertices * FEWEST_PIXELS > (tile.columns * tile.rows * (D - 1)) as f64 {
         return false;
     }
     let plane = Plane::new(call, ramps, tile, registers);
@@ -121,22 +116,13 @@ impl<'a, const D: usize> Plane<'a, D> {
             slopes.map(|slope| registers.writer(slope)),
         );
 
-        let word = |place| f64::from(registers.constant(place));
-        let mut periods = [Period { jump: [0.0; D], dual: [0.0; D] }; MAX_PERIODS];
-        for (period, places) in periods.iter_mut().zip(call.periods.chunks_exact(2 * D)) {
-            *period = Period {
-                jump: per_axis!(D, axis => word(places[axis])),
-                dual: per_axis!(D, axis => word(places[D + axis])),
-            };
-        }
-        let salt = per_axis!(D, axis => Wrapping(registers.constant(call.salt[axis]).to_bits()));
-        let lattice = Lattice { m: Exact, salt, periods: &periods[..call.periods.len() / (2 * D)] };
+        let mut periods = super::no_periods();
+        let lattice = super::scalar_lattice::<D>(call, registers, &mut periods);
 
         // A vertex reaches less than one cell along each lattice axis.
         let bounds = per_axis!(D, axis => {
-            let Ramp { first, across, down } = self.ramps[axis];
-            let (wide, tall) = (across * (tile.columns - 1) as f64, down * (tile.rows - 1) as f64);
-            ((first + wide.min(0.0) + tall.min(0.0)).floor(), (first + wide.max(0.0) + tall.max(0.0)).ceil())
+            let (low, high) = self.ramps[axis].bounds(tile);
+            (low.floor(), high.ceil())
         });
         let steps = [
             dot(self.across, self.frame[0]),
