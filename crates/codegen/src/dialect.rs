@@ -1,0 +1,234 @@
+//! All that differs between WGSL and GLSL ES 3.00: types, declarations and primitives.
+
+use crate::expr::Expr;
+use matgraph_ir::{Kind, Numbers, Prim, Type};
+use matgraph_kernels::math::LARGEST_INT;
+
+/// Fragment shaders default to integers that may have 16 bits, which would ruin every hash.
+pub const PRECISION: &str = "precision highp float;\nprecision highp int;\n\n";
+
+/// The names of a vector's components.
+pub const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
+
+/// A shader language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Wgsl,
+    Glsl,
+}
+
+use Dialect::{Glsl, Wgsl};
+
+/// An expression with its type.
+pub type Operand = (Expr, Type);
+
+/// The shortest decimal that reads back as this float32.
+pub fn float(number: f64) -> String {
+    match number as f32 {
+        // The shortest one is a little above the largest float, and Chromium refuses that.
+        f32::MAX => "3.4028234e38".into(),
+        f32::MIN => "-3.4028234e38".into(),
+        number => format!("{number:?}"),
+    }
+}
+
+impl Dialect {
+    /// The name of a type.
+    pub fn ty(self, ty: Type) -> String {
+        match (self, ty.kind, ty.width) {
+            (Glsl, ..) => ty.to_string(),
+            (Wgsl, Kind::Float, 1) => "f32".into(),
+            (Wgsl, Kind::Uint, 1) => "u32".into(),
+            (Wgsl, Kind::Bool, 1) => "bool".into(),
+            (Wgsl, Kind::Float, width) => format!("vec{width}f"),
+            (Wgsl, Kind::Uint, width) => format!("vec{width}u"),
+            (Wgsl, Kind::Bool, width) => format!("vec{width}<bool>"),
+        }
+    }
+
+    fn signed(self, width: usize) -> String {
+        match (self, width) {
+            (Wgsl, 1) => "i32".into(),
+            (Glsl, 1) => "int".into(),
+            (Wgsl, _) => format!("vec{width}i"),
+            (Glsl, _) => format!("ivec{width}"),
+        }
+    }
+
+    /// A constant.
+    pub fn literal(self, ty: Type, numbers: Numbers) -> Expr {
+        let numbers = &numbers[..ty.width];
+        let is_splat = numbers.iter().all(|&number| number == numbers[0]);
+        let scalar = |&number: &f64| match ty.kind {
+            Kind::Float => Expr::atom(float(number)),
+            Kind::Uint if number < 1000.0 => Expr::atom(format!("{number}u")),
+            Kind::Uint => Expr::atom(format!("{:#010x}u", number as u32)),
+            Kind::Bool => Expr::atom((number != 0.0).to_string()),
+        };
+        let scalars: Vec<_> =
+            numbers.iter().take(if is_splat { 1 } else { 4 }).map(scalar).collect();
+        if ty.width == 1 { scalars[0].clone() } else { self.construct(ty, &scalars) }
+    }
+
+    /// A constructor or a conversion.
+    pub fn construct(self, ty: Type, parts: &[Expr]) -> Expr {
+        Expr::call(&self.ty(ty), parts)
+    }
+
+    /// An operand at `width`.
+    pub fn widen(self, (expr, ty): &Operand, width: usize) -> Expr {
+        if ty.width == width {
+            expr.clone()
+        } else {
+            self.construct(ty.with_width(width), std::slice::from_ref(expr))
+        }
+    }
+
+    /// A member of a struct or a parameter.
+    pub fn typed(self, name: &str, ty: &str) -> String {
+        match self {
+            Wgsl => format!("{name}: {ty}"),
+            Glsl => format!("{ty} {name}"),
+        }
+    }
+
+    /// The statement that declares a local.
+    pub fn local(self, name: &str, ty: &str, is_mutable: bool, value: &Expr) -> String {
+        let lead = match self {
+            Wgsl if is_mutable => "var",
+            Wgsl => "let",
+            Glsl => ty,
+        };
+        format!("{lead} {name} = {value};")
+    }
+
+    /// The declaration of a global, signed integer constant.
+    pub fn constant(self, name: &str, value: u32) -> String {
+        format!("const {} = {value};", self.typed(name, &self.signed(1)))
+    }
+
+    /// The head of a loop.
+    pub fn counted_loop(self, counter: &str, count: &Expr) -> String {
+        let lead = if self == Wgsl { "var" } else { "int" };
+        format!("for ({lead} {counter} = 0; {counter} < {count}; {counter}++) {{")
+    }
+
+    /// The head of a branch.
+    pub fn branch(self, condition: &Expr) -> String {
+        match self {
+            Wgsl => format!("if {condition} {{"),
+            Glsl => format!("if ({condition}) {{"),
+        }
+    }
+
+    /// A struct with [`typed`](Self::typed) members.
+    pub fn structure(self, name: &str, members: &[String]) -> String {
+        let (separator, end) = if self == Wgsl { (",", "") } else { (";", ";") };
+        let members: String =
+            members.iter().map(|member| format!("    {member}{separator}\n")).collect();
+        format!("struct {name} {{\n{members}}}{end}\n")
+    }
+
+    /// A function with [`typed`](Self::typed) parameters. `body` is indented lines.
+    pub fn function(self, name: &str, params: &[String], returns: &str, body: &str) -> String {
+        let params = params.join(", ");
+        match self {
+            Wgsl => format!("fn {name}({params}) -> {returns} {{\n{body}}}\n"),
+            Glsl => format!("{returns} {name}({params}) {{\n{body}}}\n"),
+        }
+    }
+
+    /// A comparison of operands of one width.
+    pub fn compare(self, operator: &'static str, a: &Operand, b: &Operand) -> Expr {
+        let width = a.1.width.max(b.1.width);
+        let [a, b] = [a, b].map(|operand| self.widen(operand, width));
+        let function = match operator {
+            _ if self == Wgsl || width == 1 => return Expr::binary(&a, operator, &b),
+            "<" => "lessThan",
+            "<=" => "lessThanEqual",
+            ">" => "greaterThan",
+            ">=" => "greaterThanEqual",
+            "==" => "equal",
+            _ => "notEqual",
+        };
+        Expr::call(function, &[a, b])
+    }
+
+    /// Whether a select has no spelling, and so needs a function.
+    pub fn lacks_select(self, condition: Type, result: Type) -> bool {
+        self == Glsl && condition.width > 1 && result.kind != Kind::Float
+    }
+
+    /// The language's own operation, with a result of type `ty`, and with no guard.
+    pub fn plain(self, prim: Prim, operands: &[Operand], ty: Type) -> Expr {
+        use Prim::*;
+        let given = |index: usize| operands[index].0.clone();
+        let wide = |index: usize| self.widen(&operands[index], ty.width);
+        // A built-in function that takes the `optional` operands as scalars if all of them are.
+        let builtin = |name: &str, optional: &[usize]| {
+            let are_scalars = optional.iter().all(|&index| operands[index].1.width == 1);
+            let arg = |index| {
+                if are_scalars && optional.contains(&index) { given(index) } else { wide(index) }
+            };
+            Expr::call(name, &(0..operands.len()).map(arg).collect::<Vec<_>>())
+        };
+        let arithmetic = |operator| Expr::binary(&given(0), operator, &given(1));
+        let infix = |operator| Expr::binary(&wide(0), operator, &wide(1));
+        let compare = |operator| self.compare(operator, &operands[0], &operands[1]);
+        let convert = |x| self.construct(ty, &[Expr::call(&self.signed(ty.width), &[x])]);
+        match (prim, self) {
+            (Add | UintAdd, _) => arithmetic("+"),
+            (Sub | UintSub, _) => arithmetic("-"),
+            (Mul | UintMul, _) => arithmetic("*"),
+            (Div, _) => arithmetic("/"),
+            (Neg, _) => Expr::unary("-", &given(0)),
+            (BitAnd, _) => infix("&"),
+            (BitOr, _) => infix("|"),
+            (BitXor, _) => infix("^"),
+            (Shl, _) => infix("<<"),
+            (Shr, _) => infix(">>"),
+            (Lt | UintLt, _) => compare("<"),
+            (Le, _) => compare("<="),
+            (Eq, _) => compare("=="),
+
+            (And | Or, _) if ty.width == 1 => infix(if prim == And { "&&" } else { "||" }),
+            (And | Or, Wgsl) => infix(if prim == And { "&" } else { "|" }),
+            (And | Or, Glsl) => {
+                let [a, b] = [0, 1]
+                    .map(|index| self.construct(Type::UINT.with_width(ty.width), &[wide(index)]));
+                self.construct(ty, &[Expr::binary(&a, if prim == And { "&" } else { "|" }, &b)])
+            }
+            (Not, Glsl) if ty.width > 1 => builtin("not", &[]),
+            (Not, _) => Expr::unary("!", &given(0)),
+            (Select, Wgsl) => Expr::call("select", &[wide(2), wide(1), given(0)]),
+            (Select, Glsl) if operands[0].1.width == 1 => {
+                Expr::conditional(&given(0), &wide(1), &wide(2))
+            }
+            (Select, Glsl) => Expr::call("mix", &[wide(2), wide(1), given(0)]),
+
+            (ToInt, Glsl) => {
+                // WGSL saturates; GLSL leaves a float that is out of range undefined.
+                let [low, high] =
+                    [f64::from(i32::MIN), LARGEST_INT].map(|limit| Expr::atom(float(limit)));
+                convert(Expr::call("clamp", &[given(0), low, high]))
+            }
+            (ToInt | ToFloat, _) => convert(given(0)),
+            (Bits | WithBits, Wgsl) => builtin(&format!("bitcast<{}>", self.ty(ty)), &[]),
+            (Bits, Glsl) => builtin("floatBitsToUint", &[]),
+            (WithBits, Glsl) => builtin("uintBitsToFloat", &[]),
+
+            (Mix, _) => builtin("mix", &[2]),
+            (Round, Glsl) => builtin("roundEven", &[]),
+            (Min | Max, Glsl) => builtin(prim.name(), &[1]),
+            (Clamp, Glsl) => builtin("clamp", &[1, 2]),
+            (Step, Glsl) => builtin("step", &[0]),
+            (SmoothStep, Glsl) => builtin("smoothstep", &[0, 1]),
+            (
+                Abs | Sign | Min | Max | Clamp | Floor | Round | Fract | Sqrt | Exp2 | Log2 | Pow
+                | Step | SmoothStep,
+                _,
+            ) => builtin(prim.name(), &[]),
+            (Mod | Sin | Cos | Atan2 | Finite, _) => unreachable!("{prim:?} is always a helper"),
+        }
+    }
+}

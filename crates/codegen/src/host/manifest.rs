@@ -1,0 +1,86 @@
+//! Describes a library in JSON, for hosts that set up their uniforms and sliders at run time.
+
+use crate::{Interface, Member, Options};
+use matgraph_ir::{Kind, Numbers, Param, ParamKind, Program, Reads};
+use serde_json::{Value, json};
+
+/// The manifest of a library.
+pub fn describe(program: &Program, options: &Options, interface: &Interface) -> Value {
+    let params = program.params.iter().zip(&interface.params).zip(options.defaults(program));
+    let params: Vec<_> =
+        params.map(|((own, member), default)| param(own, member, default)).collect();
+    let output = |output: &Member| json!({ "name": output.name, "identifier": output.identifier, "components": output.ty.width });
+    let inputs = [
+        ("uv", Reads::UV),
+        ("position", Reads::POSITION),
+        ("normal", Reads::NORMAL),
+        ("time", Reads::TIME),
+    ];
+    let inputs: Vec<_> = inputs
+        .into_iter()
+        .filter(|&(_, input)| interface.reads.any(input))
+        .map(|(name, _)| name)
+        .collect();
+    json!({
+        "name": program.name,
+        "prefix": interface.prefix,
+        "entry": interface.entry,
+        "params_size": interface.params_size(),
+        "params": params,
+        "inputs": inputs,
+        "outputs": interface.outputs.iter().map(output).collect::<Vec<_>>(),
+        "normal_space": normal_space(program, interface),
+        "tile": program.tile,
+        "loop": program.loop_seconds,
+    })
+}
+
+/// The text of a manifest.
+pub fn text(program: &Program, options: &Options, interface: &Interface) -> String {
+    format!("{:#}\n", describe(program, options, interface))
+}
+
+fn normal_space(program: &Program, interface: &Interface) -> Option<&'static str> {
+    interface.outputs.iter().find(|output| output.name == "normal" && output.ty.width == 3)?;
+    let source = program.output("normal").or(program.output("height"))?;
+    Some(if program.graph[source.value].reads.any(Reads::POSITION) { "object" } else { "tangent" })
+}
+
+/// The value of a parameter, with the few digits that its float32 needs.
+pub fn value(param: &Param, numbers: Numbers) -> Value {
+    let scalar = |&number: &f64| match param.ty.kind {
+        Kind::Float => json!(crate::dialect::float(number).parse::<f64>().ok()),
+        Kind::Uint => json!(number as u32),
+        Kind::Bool => json!(number != 0.0),
+    };
+    if param.ty.width == 1 {
+        scalar(&numbers[0])
+    } else {
+        numbers[..param.ty.width].iter().map(scalar).collect()
+    }
+}
+
+fn param(param: &Param, member: &Member, default: Numbers) -> Value {
+    let kind = match param.kind {
+        ParamKind::Number => "number",
+        ParamKind::Color => "color",
+        ParamKind::Seed => "seed",
+        ParamKind::Switch => "switch",
+    };
+    let mut entry = json!({
+        "name": param.name,
+        "identifier": member.identifier,
+        "kind": kind,
+        "type": member.ty.to_string(),
+        "offset": member.offset,
+        "default": value(param, default),
+    });
+    for (key, hint) in
+        [("min", json!(param.min)), ("max", json!(param.max)), ("doc", json!(param.doc))]
+    {
+        if !hint.is_null() {
+            entry[key] = hint;
+        }
+    }
+    entry
+}

@@ -1,0 +1,133 @@
+//! The printer: from a schedule to the text of functions.
+//!
+//! `form` picks a spelling for each value, `plan` decides which values get a name and which
+//! variables can be reused, and `function` writes the statements.
+
+mod expression;
+mod form;
+mod function;
+mod plan;
+
+use crate::Interface;
+use crate::dialect::{COMPONENTS, Dialect};
+use crate::expr::Expr;
+use crate::namer::{self, Namer};
+use function::{Function, Leaves, Returns};
+use matgraph_ir::{Field, Helper, Kernel, Prim, Ranges, Specialized, Type, Value};
+use plan::Plan;
+use rustc_hash::FxHashMap;
+
+/// A function that has been printed.
+#[derive(Clone)]
+pub struct Callee {
+    name: String,
+    returns: Returns,
+}
+
+/// What a helper is traced from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Source {
+    Prim(Prim, usize),
+    Kernel(Kernel, Vec<Type>, Vec<Field>),
+}
+
+/// The functions and structs printed so far, each once, and each before its first use.
+pub struct Module {
+    dialect: Dialect,
+    namer: Namer,
+    /// The name of a constant that caps the trips of fractals.
+    octave_limit: Option<&'static str>,
+    /// Their texts.
+    pub items: Vec<String>,
+    /// The name of each item, by its text under its stem.
+    names: FxHashMap<String, String>,
+    helpers: FxHashMap<Source, Callee>,
+}
+
+impl Module {
+    /// An empty module.
+    pub fn new(dialect: Dialect, namer: Namer, octave_limit: Option<&'static str>) -> Self {
+        Self {
+            dialect,
+            namer,
+            octave_limit,
+            items: Vec::new(),
+            names: FxHashMap::default(),
+            helpers: FxHashMap::default(),
+        }
+    }
+
+    /// Adds the item that `text` writes under a name, unless it is there already.
+    fn add(&mut self, stem: &str, text: impl Fn(&str) -> String) -> String {
+        let stem = namer::identifier(stem);
+        let name = self.names.entry(text(&stem)).or_insert_with(|| {
+            let name = self.namer.global(&stem);
+            self.items.push(text(&name));
+            name
+        });
+        name.clone()
+    }
+
+    fn helper(&mut self, source: Source) -> Callee {
+        if let Some(callee) = self.helpers.get(&source) {
+            return callee.clone();
+        }
+        let (helper, suffix) = match &source {
+            Source::Prim(prim, width) => {
+                let helper =
+                    Helper::of_prim(*prim, *width).expect("only operations on floats are guarded");
+                (helper, if *width > 1 { format!("_{width}f") } else { String::new() })
+            }
+            Source::Kernel(kernel, operands, fields) => {
+                (Helper::of_kernel(*kernel, operands, fields), variant(*kernel, operands, fields))
+            }
+        };
+        let plan = Plan::new(&helper.graph, &helper.schedule, &helper.results, None);
+        let mut function = Function::new(self, &plan, Leaves::Arguments(&helper.params));
+        function.block(&helper.schedule.body);
+        let callee = function.finish(&(helper.name.clone() + &suffix), &helper.results);
+        self.helpers.insert(source, callee.clone());
+        callee
+    }
+
+    /// A component-wise select, for the types that GLSL ES 3.00 cannot `mix`.
+    fn select(&mut self, ty: Type) -> String {
+        let dialect = self.dialect;
+        let pick = |component: &&str| {
+            let [condition, yes, no] =
+                ["condition", "yes", "no"].map(|name| Expr::atom(name).member(component));
+            Expr::conditional(&condition, &yes, &no)
+        };
+        let picks: Vec<_> = COMPONENTS[..ty.width].iter().map(pick).collect();
+        let body = format!("    return {};\n", dialect.construct(ty, &picks));
+        let params = [("condition", Type::BOOL.with_width(ty.width)), ("yes", ty), ("no", ty)];
+        let params = params.map(|(name, ty)| dialect.typed(name, &dialect.ty(ty)));
+        self.add(&format!("{ty}_select"), |name| {
+            dialect.function(name, &params, &dialect.ty(ty), &body)
+        })
+    }
+}
+
+/// What tells a kernel's helper from the plainest of its name.
+fn variant(kernel: Kernel, operands: &[Type], fields: &[Field]) -> String {
+    let has_channels = matches!(kernel, Kernel::Noise(_))
+        && fields.iter().any(|field| matches!(field, Field::Value(1..) | Field::Slope(1..)));
+    let has_slope = fields.iter().any(|field| matches!(field, Field::Slope(_)));
+    let words = [
+        (operands.len() > kernel.fixed_operands(), "_tiled"),
+        (has_channels, "_channels"),
+        (has_slope, "_sloped"),
+    ];
+    words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect()
+}
+
+/// The text of the entry function. What it calls goes into `module`.
+pub fn entry(module: &mut Module, interface: &Interface, specialized: &Specialized) -> String {
+    let Specialized { graph, schedule, outputs } = specialized;
+    let results: Vec<(&str, Value)> =
+        outputs.iter().map(|output| (output.name.as_str(), output.value)).collect();
+    let plan = Plan::new(graph, schedule, &results, Some(&Ranges::universal(graph, schedule)));
+    let mut function = Function::new(module, &plan, Leaves::Structs(interface));
+    function.block(&schedule.body);
+    function.finish_entry(interface, &results)
+}

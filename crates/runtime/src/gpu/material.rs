@@ -1,0 +1,186 @@
+//! What the compute and render pipelines share: the library, and the uniforms that drive it.
+
+use super::{Error, Gpu};
+use crate::View;
+use matgraph_codegen::{Interface, Options, Target};
+use matgraph_ir::{Bindings, Program, Request};
+
+/// The prefix that the shaders in this folder call the library by.
+const PREFIX: &str = "material";
+
+/// The `Job` of `job.wgsl`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Job {
+    corner: [f32; 2],
+    pixel: [f32; 2],
+    /// The column and row of the top left pixel.
+    pub origin: [u32; 2],
+    /// The pixels in a row; 0 for a list of points.
+    pub columns: u32,
+    /// The samples to compute.
+    pub count: u32,
+    z: f32,
+}
+
+impl Job {
+    /// The whole window of a view.
+    pub fn of_view(view: &View) -> Self {
+        Self {
+            corner: [view.region[0] as f32, view.region[3] as f32],
+            pixel: view.pixel().map(|size| size as f32),
+            origin: [view.window.x, view.window.y],
+            columns: view.window.width,
+            count: 0,
+            z: view.z as f32,
+        }
+    }
+
+    fn words(self, time: f32) -> [u32; 12] {
+        let [u, v, width, height, z, time] =
+            [self.corner[0], self.corner[1], self.pixel[0], self.pixel[1], self.z, time]
+                .map(f32::to_bits);
+        [
+            u,
+            v,
+            width,
+            height,
+            self.origin[0],
+            self.origin[1],
+            self.columns,
+            self.count,
+            z,
+            time,
+            0,
+            0,
+        ]
+    }
+}
+
+/// A library on a device.
+#[derive(Debug)]
+pub(super) struct Material {
+    pub gpu: Gpu,
+    pub interface: Interface,
+    pub module: wgpu::ShaderModule,
+    /// Group 0: the job and the parameters.
+    pub uniforms: wgpu::BindGroupLayout,
+    loop_seconds: Option<f64>,
+}
+
+impl Material {
+    /// Compiles the library that `request` needs, as `finish` completes it.
+    pub fn new(
+        gpu: &Gpu,
+        program: &Program,
+        request: &Request,
+        finish: impl FnOnce(String, &Interface) -> String,
+    ) -> Result<Self, Error> {
+        let options = Options { prefix: Some(PREFIX.into()), ..request.clone().into() };
+        let shader = matgraph_codegen::compile(program, Target::Wgsl, &options)?;
+        let source = finish(shader.text, &shader.interface) + include_str!("job.wgsl");
+        gpu.checked(|| {
+            let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(&program.name),
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            });
+            let uniforms = layout(
+                gpu,
+                wgpu::ShaderStages::COMPUTE | wgpu::ShaderStages::FRAGMENT,
+                [wgpu::BufferBindingType::Uniform; 2],
+            );
+            Self {
+                gpu: gpu.clone(),
+                interface: shader.interface,
+                module,
+                uniforms,
+                loop_seconds: program.loop_seconds,
+            }
+        })
+    }
+
+    /// Refuses bindings that belong to another material.
+    pub fn check(&self, bindings: &Bindings) -> Result<(), Error> {
+        let (given, wanted) = (bindings.params.len(), self.interface.params.len());
+        if given == wanted {
+            Ok(())
+        } else {
+            Err(matgraph_codegen::Error::Bindings { given, wanted }.into())
+        }
+    }
+
+    /// Group 0 for one job. Its buffers are its own, so jobs can be in flight together.
+    pub fn bind(&self, job: Job, bindings: &Bindings) -> wgpu::BindGroup {
+        let time =
+            self.loop_seconds.map_or(bindings.time, |seconds| bindings.time.rem_euclid(seconds));
+        let job = filled(
+            &self.gpu,
+            bytemuck::cast_slice(&job.words(time as f32)),
+            wgpu::BufferUsages::UNIFORM,
+        );
+        let params =
+            filled(&self.gpu, &self.interface.params_bytes(bindings), wgpu::BufferUsages::UNIFORM);
+        group(&self.gpu, &self.uniforms, [&job, &params])
+    }
+
+    /// The layout of a pipeline with the uniforms and perhaps a second group.
+    pub fn pipeline_layout(&self, second: Option<&wgpu::BindGroupLayout>) -> wgpu::PipelineLayout {
+        let groups: Vec<_> = [&self.uniforms].into_iter().chain(second).map(Some).collect();
+        self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups,
+            ..Default::default()
+        })
+    }
+}
+
+/// A buffer with these contents.
+pub(super) fn filled(gpu: &Gpu, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    // Unlike a buffer that is mapped at creation, this does not panic on a lost device.
+    let size = contents.len() as u64;
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
+    gpu.queue.write_buffer(&buffer, 0, contents);
+    buffer
+}
+
+/// The layout of a group of two buffers.
+pub(super) fn layout(
+    gpu: &Gpu,
+    visibility: wgpu::ShaderStages,
+    types: [wgpu::BufferBindingType; 2],
+) -> wgpu::BindGroupLayout {
+    let entries = [0, 1].map(|binding| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility,
+        ty: wgpu::BindingType::Buffer {
+            ty: types[binding as usize],
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
+        count: None,
+    });
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    })
+}
+
+/// A group of two buffers.
+pub(super) fn group(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    buffers: [&wgpu::Buffer; 2],
+) -> wgpu::BindGroup {
+    let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
+        binding,
+        resource: buffers[binding as usize].as_entire_binding(),
+    });
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &entries,
+    })
+}
