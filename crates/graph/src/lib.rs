@@ -1,0 +1,39 @@
+//! The front end of matgraph: from a YAML material to an IR [`Program`](matgraph_ir::Program).
+//!
+//! | Stage | Module | Gives |
+//! |---|---|---|
+//! | Read | `yaml` | A tree with spans |
+//! | Parse | `syntax` | One tree for the mapping and the expression spelling |
+//! | Link | `imports`, `functions` | What each file can call |
+//! | Resolve | `material`, `resolve` | Terms with names bound, in dependency order |
+//! | Lower | `lower`, `ops` | Typed IR |
+//! | Finish | `lint`, `repeat` | Warnings from ranges; tiling and looping |
+//!
+//! No stage stops at a fault. It reports it and leaves a poison value, so one run finds every
+//! error, and none that only follows from another.
+
+mod diagnostic;
+mod document;
+mod functions;
+mod imports;
+pub mod limits;
+mod lint;
+mod load;
+mod lower;
+mod material;
+mod ops;
+mod repeat;
+mod report;
+mod resolve;
+mod signature;
+mod source;
+mod suggest;
+mod syntax;
+mod yaml;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub use document::{Document, Expression, Section};
+pub use load::{BadValue, FileAccess, Loaded, load_file, load_text, parse_value};
+pub use ops::{reference_markdown, registry};
+pub use signature::{Argument, ArgumentKind, Op};
+pub use suggest::closest;

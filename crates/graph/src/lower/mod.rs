@@ -1,0 +1,254 @@
+//! Turns resolved terms into IR, checking their types on the way.
+//!
+//! Functions are generic, so a body is checked each time that it is called. A fault becomes an
+//! error at its span and a poison value, and lowering goes on.
+
+mod call;
+mod operators;
+mod program;
+mod value;
+
+pub(crate) use call::Arguments;
+pub(crate) use program::{Lowered, constant, lower};
+pub(crate) use value::Item;
+
+use crate::functions::{FunctionId, Functions};
+use crate::limits;
+use crate::lint::Threshold;
+use crate::report::{Problem, Report};
+use crate::resolve::{Definition, Term, TermKind};
+use crate::source::Span;
+use crate::syntax::Literal;
+use matgraph_ir::{Builder, Scope, Site};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+const WIDTH_HINT: &str = "vectors must be of one width; shorten one with a swizzle such as `.xy`, or extend the other as in `vec3(v, 0)`";
+
+/// A type error that does not know its place yet.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    /// Empty if the cause has been reported.
+    message: String,
+    hint: Option<String>,
+    /// The argument at fault, if it is a call's.
+    argument: Option<&'static str>,
+}
+
+pub(crate) type Outcome<T> = Result<T, Fault>;
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), hint: None, argument: None }
+    }
+
+    pub fn reported() -> Self {
+        Self::new("")
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: self.hint.or(Some(hint.into())), ..self }
+    }
+
+    pub fn argument(self, name: &'static str) -> Self {
+        Self { argument: Some(name), ..self }
+    }
+
+    /// Starts the message by saying what it is about.
+    pub fn about(mut self, subject: impl FnOnce() -> String) -> Self {
+        if !self.message.is_empty() {
+            self.message = format!("{}: {}", subject(), self.message);
+        }
+        self
+    }
+}
+
+/// What a [`Site`] stands for.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    /// The node or output of the material that it is part of.
+    pub node: Arc<str>,
+    pub span: Span,
+}
+
+impl Origin {
+    /// Site 0 is no place, and site `n` is entry `n - 1`.
+    pub fn find(origins: &[Self], Site(site): Site) -> Option<&Self> {
+        origins.get(site.checked_sub(1)? as usize)
+    }
+}
+
+/// A call whose body is being lowered.
+struct Frame {
+    function: FunctionId,
+    /// The functions among its arguments. Another call with other ones is no recursion.
+    passed: Vec<FunctionId>,
+    span: Span,
+}
+
+pub(crate) struct Lowering<'a> {
+    pub builder: Builder,
+    pub functions: &'a Functions,
+    report: &'a mut Report,
+    origins: Vec<Origin>,
+    thresholds: Vec<Threshold>,
+    node: Arc<str>,
+    frames: Vec<Frame>,
+    /// Loops and functions are not value-numbered, so equal calls are found here.
+    calls: FxHashMap<(FunctionId, Vec<Option<Item>>, Scope), Item>,
+    depth: usize,
+    steps: usize,
+    /// Whether a limit has been reported, after which nothing is lowered.
+    exhausted: bool,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(functions: &'a Functions, report: &'a mut Report) -> Self {
+        Self {
+            builder: Builder::default(),
+            functions,
+            report,
+            origins: Vec::new(),
+            thresholds: Vec::new(),
+            node: "".into(),
+            frames: Vec::new(),
+            calls: FxHashMap::default(),
+            depth: 0,
+            steps: 0,
+            exhausted: false,
+        }
+    }
+
+    /// Where the user wrote what led to `span`: inside a built-in op, that is its call.
+    fn visible(&self, span: Span) -> Span {
+        let built_in =
+            self.frames.iter().rev().take_while(|frame| self.functions.is_built_in(frame.function));
+        built_in.last().map_or(span, |frame| frame.span)
+    }
+
+    /// Gives the values that follow a new site.
+    fn mark(&mut self, span: Span) -> Site {
+        self.origins.push(Origin { node: self.node.clone(), span: self.visible(span) });
+        self.builder.site = Site(self.origins.len() as u32);
+        self.builder.site
+    }
+
+    /// Reports a fault, with the calls that led to it.
+    fn fail(&mut self, span: Span, fault: Fault) -> Item {
+        const CALLS_SHOWN: usize = 4;
+        if !fault.message.is_empty() {
+            let problem = Problem::error(self.visible(span), fault.message).or_hint(|| fault.hint);
+            let calls = self
+                .frames
+                .iter()
+                .rev()
+                .filter(|frame| !self.functions.is_built_in(frame.function));
+            let note = |problem: Problem, frame: &Frame| {
+                problem.note(
+                    frame.span,
+                    format!("in `{}`, called", self.functions.op(frame.function).name),
+                )
+            };
+            self.report.add(calls.take(CALLS_SHOWN).fold(problem, note));
+        }
+        Item::Poison
+    }
+
+    fn settle(&mut self, span: Span, outcome: Outcome<Item>) -> Item {
+        outcome.unwrap_or_else(|fault| self.fail(span, fault))
+    }
+
+    /// Fills the slot of a node, and names its values after it.
+    fn define(&mut self, definition: &Definition, slots: &mut [Item]) {
+        let item = self.evaluate(&definition.term, slots);
+        slots[definition.slot] =
+            item.map_values(&definition.name.text, |value, name| self.builder.name(value, name));
+    }
+
+    fn evaluate(&mut self, term: &Term, slots: &[Item]) -> Item {
+        self.depth += 1;
+        let outcome = self.check_limits().and_then(|()| self.evaluate_kind(term, slots));
+        self.depth -= 1;
+        let item = self.settle(term.span, outcome);
+        self.steps += item.size();
+        item
+    }
+
+    fn check_limits(&mut self) -> Outcome<()> {
+        let message = if self.exhausted {
+            return Err(Fault::reported());
+        } else if self.depth > limits::EXPANDED_NESTING {
+            format!(
+                "with its functions expanded, this is nested deeper than the limit of {} levels",
+                limits::EXPANDED_NESTING
+            )
+        } else if self.steps.max(self.builder.size()) > limits::OPERATIONS {
+            format!(
+                "with its functions expanded, the material has more than the limit of {} operations",
+                limits::OPERATIONS
+            )
+        } else {
+            return Ok(());
+        };
+        self.exhausted = true;
+        Err(Fault::new(message))
+    }
+
+    fn evaluate_kind(&mut self, term: &Term, slots: &[Item]) -> Outcome<Item> {
+        match &term.kind {
+            TermKind::Invalid => Ok(Item::Poison),
+            TermKind::Literal(literal) => self.literal(*literal, term.span),
+            TermKind::Input(input) => Ok(self.builder.input(*input).into()),
+            TermKind::Slot(slot) => Ok(slots[*slot].clone()),
+            TermKind::Choice(choice) => Ok(Item::Choice(*choice)),
+            TermKind::Function(id) => Ok(Item::Function(*id)),
+            TermKind::List(items) => {
+                Item::List(items.iter().map(|item| self.evaluate(item, slots)).collect()).checked()
+            }
+            TermKind::Record(fields) => Item::Record(
+                fields
+                    .iter()
+                    .map(|(name, field)| (name.clone(), self.evaluate(field, slots)))
+                    .collect(),
+            )
+            .checked(),
+            TermKind::Field(of, name) => {
+                let of = self.evaluate(of, slots);
+                let field = self.field(&of, &name.text);
+                Ok(self.settle(name.span, field))
+            }
+            TermKind::Unary(operator, operand) => {
+                let operand = self.evaluate(operand, slots);
+                self.unary(*operator, &operand)
+            }
+            TermKind::Chain(first, rest) => {
+                let first = self.evaluate(first, slots);
+                rest.iter().try_fold(first, |left, (operator, right)| {
+                    let right = self.evaluate(right, slots);
+                    let outcome = self.binary(*operator, &left, &right, term.span);
+                    Ok(self.settle(term.span, outcome))
+                })
+            }
+            TermKind::Call(id, arguments) => {
+                Ok(self.evaluate_call(*id, arguments, slots, term.span))
+            }
+            TermKind::CallSlot(slot, arguments) => match &slots[*slot] {
+                Item::Function(id) => Ok(self.evaluate_call(*id, arguments, slots, term.span)),
+                other => Err(self
+                    .mismatch("a function", other)
+                    .hint("pass an option on, as in `noise(p, basis=basis)`")),
+            },
+        }
+    }
+
+    fn literal(&mut self, literal: Literal, span: Span) -> Outcome<Item> {
+        match literal {
+            Literal::Number(number) => Ok(Item::number(number)),
+            Literal::Bool(truth) => Ok(self.builder.truth(truth).into()),
+            Literal::Color(bytes) => {
+                let encoded = self.builder.floats(&bytes.map(|byte| f64::from(byte) / 255.0));
+                self.call_built_in("srgb", &[encoded], span).map(Item::from)
+            }
+        }
+    }
+}

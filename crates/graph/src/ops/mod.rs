@@ -1,0 +1,137 @@
+//! The built-in ops.
+//!
+//! Every op is declared, documented and given examples in a file of `library/`, in the syntax of
+//! users' functions. One with a `result` is defined there too; one without is [`native`].
+
+mod basic;
+mod calculus;
+mod color;
+mod fields;
+mod reference;
+
+pub use reference::reference_markdown;
+
+use crate::functions::{Functions, Namespace};
+use crate::lower::{Arguments, Item, Lowering, Outcome};
+use crate::report::Report;
+use crate::{Op, yaml};
+use matgraph_ir::{Prim, fields::Shape};
+use std::sync::LazyLock;
+
+/// Each group of ops, and its file.
+const GROUPS: [(&str, &str); 8] = [
+    ("Noise", include_str!("../../library/noise.yaml")),
+    ("Patterns", include_str!("../../library/patterns.yaml")),
+    ("Colour", include_str!("../../library/color.yaml")),
+    ("Derivatives", include_str!("../../library/derivatives.yaml")),
+    ("Arithmetic", include_str!("../../library/arithmetic.yaml")),
+    ("Trigonometry", include_str!("../../library/trigonometry.yaml")),
+    ("Vectors", include_str!("../../library/vectors.yaml")),
+    ("Logic", include_str!("../../library/logic.yaml")),
+];
+
+/// Every built-in op, group by group.
+///
+/// ```
+/// let hash = matgraph_graph::registry().iter().find(|op| op.name == "hash").unwrap();
+/// assert_eq!(hash.signature(), "hash(p, seed=0)");
+/// ```
+pub fn registry() -> &'static [Op] {
+    &library().ops
+}
+
+pub(crate) fn library() -> &'static Functions {
+    static LIBRARY: LazyLock<Functions> = LazyLock::new(|| {
+        let (mut functions, mut report) = (Functions::default(), Report::default());
+        let files: Vec<_> = GROUPS
+            .iter()
+            .filter_map(|&(group, text)| Some((group, yaml::read(group, text, &mut report)?)))
+            .collect();
+        let sections =
+            files.iter().filter_map(|(group, file)| Some((group, file.get("functions")?)));
+        let declared: Vec<_> = sections
+            .flat_map(|(group, section)| functions.declare(section, group, &mut report))
+            .collect();
+        for function in declared {
+            functions.define(function, &Namespace::default(), &mut report);
+        }
+        let problems = report.take();
+        assert!(problems.is_empty(), "the op library is broken:\n{problems}");
+        functions
+    });
+    &LIBRARY
+}
+
+/// The body of an op that is written in Rust.
+#[derive(Clone, Copy)]
+pub(crate) enum Native {
+    /// One primitive, with the arguments as its operands.
+    Prim(Prim),
+    Code(fn(&mut Lowering, &Arguments) -> Outcome<Item>),
+}
+
+impl Native {
+    pub fn run(self, lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
+        match self {
+            Self::Prim(prim) => Ok(lowering.builder.prim(prim, &arguments.values()).into()),
+            Self::Code(code) => code(lowering, arguments),
+        }
+    }
+}
+
+pub(crate) fn native(name: &str) -> Option<Native> {
+    use Native::Code;
+    Some(match name {
+        "abs" => Native::Prim(Prim::Abs),
+        "sign" => Native::Prim(Prim::Sign),
+        "min" => Native::Prim(Prim::Min),
+        "max" => Native::Prim(Prim::Max),
+        "clamp" => Native::Prim(Prim::Clamp),
+        "mix" => Native::Prim(Prim::Mix),
+        "floor" => Native::Prim(Prim::Floor),
+        "round" => Native::Prim(Prim::Round),
+        "fract" => Native::Prim(Prim::Fract),
+        "sqrt" => Native::Prim(Prim::Sqrt),
+        "exp2" => Native::Prim(Prim::Exp2),
+        "log2" => Native::Prim(Prim::Log2),
+        "pow" => Native::Prim(Prim::Pow),
+        "sin" => Native::Prim(Prim::Sin),
+        "cos" => Native::Prim(Prim::Cos),
+        "atan2" => Native::Prim(Prim::Atan2),
+        "step" => Code(basic::step),
+        "smoothstep" => Code(basic::smoothstep),
+        "float" => Code(|lowering, arguments| basic::vector(lowering, arguments, 1)),
+        "vec2" => Code(|lowering, arguments| basic::vector(lowering, arguments, 2)),
+        "vec3" => Code(|lowering, arguments| basic::vector(lowering, arguments, 3)),
+        "vec4" => Code(|lowering, arguments| basic::vector(lowering, arguments, 4)),
+        "dot" => Code(basic::dot),
+        "length" => {
+            Code(|lowering, arguments| Ok(lowering.builder.length(arguments.value("x")).into()))
+        }
+        "normalize" => {
+            Code(|lowering, arguments| Ok(lowering.builder.normalize(arguments.value("x")).into()))
+        }
+        "select" => Code(basic::select),
+        "any" => Code(|lowering, arguments| Ok(basic::reduce(lowering, arguments, Prim::Or))),
+        "all" => Code(|lowering, arguments| Ok(basic::reduce(lowering, arguments, Prim::And))),
+        "srgb" => Code(color::srgb),
+        "palette" => Code(color::palette),
+        "gradient" => Code(calculus::gradient),
+        "curl" => Code(calculus::curl),
+        "footprint" => {
+            Code(|lowering, arguments| Ok(lowering.builder.footprint(arguments.value("x")).into()))
+        }
+        "noise" => Code(fields::noise),
+        "fbm" => Code(|lowering, arguments| fields::fractal(lowering, arguments, Shape::Fbm)),
+        "turbulence" => {
+            Code(|lowering, arguments| fields::fractal(lowering, arguments, Shape::Turbulence))
+        }
+        "ridge" => Code(fields::ridge),
+        "eroded" => Code(fields::eroded),
+        "warp" => Code(fields::warp),
+        "cellular" => Code(fields::cellular),
+        "hash" => Code(fields::hash),
+        "checker" => Code(fields::checker),
+        _ => return None,
+    })
+}
