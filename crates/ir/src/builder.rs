@@ -213,7 +213,7 @@ impl Builder {
 
     /// Repeats a scalar `width` times, and leaves a vector as it is.
     pub fn splat(&mut self, x: Value, width: usize) -> Value {
-        if self.width(x) == 1 { self.swizzle(x, &[0; 4][..width]) } else { x }
+        if self.width(x) < width { self.swizzle(x, &[0; 4][..width]) } else { x }
     }
 
     /// The dot product of two floats of one width.
