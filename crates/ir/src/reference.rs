@@ -2,7 +2,7 @@
 
 use crate::kernel::{Operands, Results};
 use crate::walk::{Domain, Walk, Wide};
-use crate::{Bindings, Field, Input, Kernel, Kind, Numbers, Prim, Specialized};
+use crate::{Bindings, Field, Input, Kernel, Kind, Numbers, Prim, Site, Specialized};
 use matgraph_kernels::Exact;
 use smallvec::SmallVec;
 use std::num::Wrapping;
@@ -64,12 +64,13 @@ pub struct Reference<'a> {
     program: &'a Specialized,
     bindings: &'a Bindings,
     values: Vec<Numbers>,
+    visits: Vec<Site>,
 }
 
 impl<'a> Reference<'a> {
     /// An evaluator for one thread.
     pub fn new(program: &'a Specialized, bindings: &'a Bindings) -> Self {
-        Self { program, bindings, values: vec![[0.0; 4]; program.graph.size()] }
+        Self { program, bindings, values: vec![[0.0; 4]; program.graph.size()], visits: Vec::new() }
     }
 
     /// The components of every output, in order.
@@ -83,9 +84,16 @@ impl<'a> Reference<'a> {
         self.run(point, Some(fastrand::Rng::with_seed(seed)))
     }
 
+    /// The site of each lattice search in the last evaluation. A faded octave makes none.
+    pub fn lattice_visits(&self) -> &[Site] {
+        &self.visits
+    }
+
     fn run(&mut self, point: &Point, shake: Option<fastrand::Rng>) -> Vec<f64> {
         let Specialized { graph, schedule, outputs } = self.program;
-        let domain = &mut Doubles { point, bindings: self.bindings, shake };
+        let (bindings, visits) = (self.bindings, &mut self.visits);
+        visits.clear();
+        let domain = &mut Doubles { point, bindings, shake, site: Site::default(), visits };
         Walk { graph, schedule, domain, values: &mut self.values }.run();
         outputs
             .iter()
@@ -99,6 +107,8 @@ struct Doubles<'a> {
     point: &'a Point,
     bindings: &'a Bindings,
     shake: Option<fastrand::Rng>,
+    site: Site,
+    visits: &'a mut Vec<Site>,
 }
 
 impl Doubles<'_> {
@@ -144,6 +154,7 @@ impl Domain for Doubles<'_> {
     }
 
     fn kernel(&mut self, kernel: Kernel, operands: &[Wide<f64>], fields: &[Field]) -> Results<f64> {
+        self.visits.push(self.site);
         let mut floats: SmallVec<[_; 4]> = operands.iter().map(|(numbers, _)| *numbers).collect();
         let salt = floats.remove(1).map(|word| Wrapping(word as u32));
         let mut results = kernel.run(
@@ -161,5 +172,9 @@ impl Domain for Doubles<'_> {
 
     fn open_guard(&mut self, condition: f64) -> bool {
         condition != 0.0
+    }
+
+    fn visit(&mut self, site: Site) {
+        self.site = site;
     }
 }

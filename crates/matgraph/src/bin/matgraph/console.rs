@@ -1,0 +1,91 @@
+//! What a command says. Results go to standard output, as text or as one JSON object; errors,
+//! warnings and notes go to standard error, in colour on a terminal.
+
+use anyhow::{Context, Result};
+use matgraph::{Diagnostics, Interval};
+use serde_json::{Value, json};
+use std::io::{self, Write};
+
+#[derive(Clone, Copy)]
+pub struct Console {
+    pub json: bool,
+}
+
+impl Console {
+    /// Prints the result in the form that was asked for.
+    pub fn result(self, text: &str, json: Value) -> Result<()> {
+        if self.json { print(&format!("{json:#}\n")) } else { self.text(text) }
+    }
+
+    /// Prints part of the result at once, unless JSON will carry it.
+    pub fn text(self, text: &str) -> Result<()> {
+        if self.json || text.is_empty() {
+            Ok(())
+        } else {
+            print(&format!("{}\n", text.trim_end_matches('\n')))
+        }
+    }
+
+    /// Says something that is not the result.
+    pub fn note(self, message: &str) {
+        anstream::eprintln!("\x1b[1;32mnote\x1b[0m: {message}");
+    }
+
+    pub fn diagnostics(self, diagnostics: &Diagnostics) {
+        if !diagnostics.is_empty() {
+            anstream::eprintln!("{}\n", diagnostics.render(true));
+        }
+    }
+
+    /// Shows an error, and gives it as JSON.
+    pub fn error(self, error: &anyhow::Error) -> Value {
+        if let Some(matgraph::Error::Load(diagnostics)) = error.downcast_ref() {
+            self.diagnostics(diagnostics);
+            return json!({ "ok": false, "error": "the material has errors", "diagnostics": diagnostics });
+        }
+        anstream::eprintln!("\x1b[1;31merror\x1b[0m: {error:#}");
+        json!({ "ok": false, "error": format!("{error:#}") })
+    }
+
+    /// Shows the error that ended a command.
+    pub fn fail(self, error: &anyhow::Error) {
+        // If standard output is what failed, there is nowhere left to say so.
+        let _ = self.result("", self.error(error));
+    }
+}
+
+fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// A range as JSON.
+pub fn pair(range: Interval) -> Value {
+    json!([range.low, range.high])
+}
+
+/// `count` and a noun that agrees with it.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Rows as aligned columns. `numeric` says which are set to the right.
+pub fn table<const N: usize>(rows: &[[String; N]], numeric: std::ops::Range<usize>) -> String {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    let cell = |(column, text): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - text.chars().count());
+        if numeric.contains(&column) { padding + text } else { text.clone() + &padding }
+    };
+    rows.iter()
+        .map(|row| {
+            row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+                + "\n"
+        })
+        .collect()
+}

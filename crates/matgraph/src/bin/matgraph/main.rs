@@ -1,0 +1,93 @@
+//! The `matgraph` command. Exit status 0 is success, 1 a fault in the input or a failed check, and
+//! 2 wrong usage.
+
+mod commands;
+mod console;
+mod files;
+mod flags;
+mod options;
+mod progress;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use console::Console;
+use std::process::ExitCode;
+
+/// Compiles node-graph materials from YAML to shaders, and renders them on the CPU or the GPU.
+#[derive(Parser)]
+#[command(version, after_help = "Example: matgraph render graphs/marble.yaml -o marble.png")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "General")]
+    json: bool,
+    /// Threads for work on the CPU [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "General")]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report every error and warning
+    Check(commands::check::Check),
+    /// Write a shader
+    Compile(commands::compile::Compile),
+    /// Write one output as .png, .exr or .npy
+    Render(commands::render::Render),
+    /// Give exact values at points
+    Sample(commands::sample::Sample),
+    /// Render on the CPU and on the GPU, and compare
+    Diff(commands::diff::Diff),
+    /// Show the work of a sample and the range of each node
+    Cost(commands::cost::Cost),
+    /// Time the evaluation of an image or of random points
+    Bench(commands::bench::Bench),
+    /// List the ops, or describe some
+    Nodes(commands::nodes::Nodes),
+}
+
+/// How a command ended, if it ran to its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Passed,
+    Failed,
+}
+
+impl Verdict {
+    fn of(passed: bool) -> Self {
+        if passed { Self::Passed } else { Self::Failed }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console { json: cli.json };
+    match run(cli, console) {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Err(error) => match error.downcast::<clap::Error>() {
+            Ok(usage) => usage.exit(),
+            Err(error) => {
+                console.fail(&error);
+                ExitCode::FAILURE
+            }
+        },
+    }
+}
+
+fn run(cli: Cli, console: Console) -> Result<Verdict> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    match cli.command {
+        Command::Check(command) => command.run(console),
+        Command::Compile(command) => command.run(console),
+        Command::Render(command) => command.run(console),
+        Command::Sample(command) => command.run(console),
+        Command::Diff(command) => command.run(console),
+        Command::Cost(command) => command.run(console),
+        Command::Bench(command) => command.run(console),
+        Command::Nodes(command) => command.run(console),
+    }
+}
