@@ -39,6 +39,11 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// The text that it was loaded from.
+    pub fn text(&self) -> &str {
+        &self.report.sources[0].text
+    }
+
     /// The node or output of the material that a site of the program is part of.
     pub fn node_at(&self, site: Site) -> Option<&str> {
         Origin::find(&self.origins, site).map(|origin| &*origin.node)

@@ -4,8 +4,9 @@ use crate::functions::{Functions, Namespace};
 use crate::report::{Problem, Report};
 use crate::resolve::{Block, Resolver, Term};
 use crate::source::Span;
-use crate::syntax;
-use crate::yaml::{Data, Entry, Name, Yaml};
+use crate::yaml::{self, Data, Entry, Name, Yaml};
+use crate::{lower, syntax};
+use matgraph_ir::Kind;
 
 /// The newest version of the format.
 const VERSION: f64 = 1.0;
@@ -140,7 +141,9 @@ impl Material {
                 .and_then(|antialias| antialias.switch(report))
                 .unwrap_or(true),
             tile: tile.is_some(),
-            loop_seconds: sections.looping.and_then(|seconds| loop_seconds(seconds, report)),
+            loop_seconds: sections
+                .looping
+                .and_then(|seconds| loop_seconds(seconds, functions, namespace, report)),
             repeat_span: tile.or(sections.looping).map_or(sections.span, |switch| switch.span),
             first_output: params.len() + nodes.len(),
             block: Resolver::new(functions, namespace, report).material(params, nodes, outputs),
@@ -148,15 +151,38 @@ impl Material {
     }
 }
 
-fn loop_seconds(value: &Yaml, report: &mut Report) -> Option<f64> {
-    if matches!(value.data, Data::Bool(false)) {
+/// The numbers of a constant expression, such as `tau` or `[0, 1]`.
+fn numbers(
+    value: &Yaml,
+    functions: &Functions,
+    namespace: &Namespace,
+    report: &mut Report,
+) -> Option<Vec<f64>> {
+    let expr = syntax::expression(value, report);
+    let term = Resolver::new(functions, namespace, report).term(&expr);
+    let (ty, numbers) = lower::constant(&term, functions, report)?;
+    if ty.kind == Kind::Float {
+        Some(numbers[..ty.width].to_vec())
+    } else {
+        value.mismatch("a number", report)
+    }
+}
+
+fn loop_seconds(
+    value: &Yaml,
+    functions: &Functions,
+    namespace: &Namespace,
+    report: &mut Report,
+) -> Option<f64> {
+    if !matches!(value.data, Data::Number(_))
+        && value.scalar().and_then(|text| yaml::parse_switch(&text)) == Some(false)
+    {
         return None;
     }
-    let seconds = value.number(report)?;
-    (1e-6..=1e9)
-        .contains(&seconds)
-        .then_some(seconds)
-        .or_else(|| value.mismatch("a number of seconds from 1e-6 to 1e9", report))
+    match numbers(value, functions, namespace, report)?[..] {
+        [seconds] if (1e-6..=1e9).contains(&seconds) => Some(seconds),
+        _ => value.mismatch("a number of seconds from 1e-6 to 1e9", report),
+    }
 }
 
 impl Param {
@@ -192,9 +218,13 @@ impl Param {
                 Term::invalid(value.span)
             }
         };
-        let [min, max] = [min, max].map(|bound| {
-            bound.filter(|bound| !bound.is_null()).and_then(|bound| bound.number(report))
-        });
+        // The components of a vector share one slider range.
+        let mut bound = |bound: Option<&Yaml>, widest: fn(f64, f64) -> f64| {
+            numbers(bound.filter(|bound| !bound.is_null())?, functions, namespace, report)?
+                .into_iter()
+                .reduce(widest)
+        };
+        let (min, max) = (bound(min, f64::min), bound(max, f64::max));
         if let (Some(min), Some(max)) = (min, max)
             && min > max
         {

@@ -118,8 +118,13 @@ impl Source {
     fn skip(&self, offset: usize, decoded: &str) -> usize {
         const LONGEST_GAP: usize = 256;
         decoded.chars().filter(|c| !c.is_whitespace()).fold(offset, |offset, wanted| {
-            let mut ahead = self.text.get(offset..).unwrap_or("").char_indices().take(LONGEST_GAP);
-            ahead.find(|&(_, c)| c == wanted).map_or(offset, |(gap, c)| offset + gap + c.len_utf8())
+            let ahead = self.text.get(offset..).unwrap_or("");
+            // The letter of an escape such as `\n` is not in the decoded text.
+            let is_wanted = |&(gap, c): &(usize, char)| {
+                c == wanted && !(c.is_alphabetic() && ahead[..gap].ends_with('\\'))
+            };
+            let found = ahead.char_indices().take(LONGEST_GAP).find(is_wanted);
+            found.map_or(offset, |(gap, c)| offset + gap + c.len_utf8())
         })
     }
 }

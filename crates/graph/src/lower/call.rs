@@ -79,7 +79,7 @@ impl Lowering<'_> {
 
     /// Calls a function with arguments in the order of its signature.
     pub fn call(&mut self, id: FunctionId, given: Vec<Option<(Item, Span)>>, span: Span) -> Item {
-        let items = match self.complete(id, &given) {
+        let items = match self.complete(id, &given, span) {
             Ok(items) => items,
             Err(fault) => return self.fail(span, fault),
         };
@@ -116,6 +116,7 @@ impl Lowering<'_> {
         &mut self,
         id: FunctionId,
         given: &[Option<(Item, Span)>],
+        span: Span,
     ) -> Outcome<Vec<Option<Item>>> {
         let (op, definition) = (self.functions.op(id), self.functions.definition(id));
         let lacks = |index: usize| {
@@ -132,10 +133,8 @@ impl Lowering<'_> {
             let given = given.get(index).cloned().flatten();
             let needs_default =
                 given.is_none() || op.arguments[index].kind == ArgumentKind::Inferred;
-            let default = default
-                .as_ref()
-                .filter(|_| needs_default)
-                .map(|term| (self.evaluate(term, &[]), term.span));
+            let default =
+                default.as_ref().filter(|_| needs_default).map(|term| self.default(id, term, span));
             let kind = default.as_ref().map_or(op.arguments[index].kind, |(default, _)| {
                 self.infer(op.arguments[index].kind, default)
             });
@@ -162,6 +161,14 @@ impl Lowering<'_> {
             self.agree(&values).map_err(|fault| fault.about(|| format!("in `{}`", op.name)))?;
         }
         Ok(items)
+    }
+
+    /// A default, and the place to blame for it. It counts as part of the function.
+    fn default(&mut self, function: FunctionId, term: &Term, span: Span) -> (Item, Span) {
+        self.frames.push(Frame { function, passed: Vec::new(), span });
+        let default = (self.evaluate(term, &[]), self.visible(term.span));
+        self.frames.pop();
+        default
     }
 
     fn infer(&mut self, declared: ArgumentKind, default: &Item) -> ArgumentKind {

@@ -114,6 +114,11 @@ impl Resolver<'_> {
             let name = Name { text: word.clone(), span };
             self.function_named(word)
                 .map_or_else(|| self.unknown_function(&name, &options), TermKind::Function)
+        } else if declared.kind == ArgumentKind::Flag
+            && !self.slots.contains_key(word)
+            && let Some(truth) = super::switch(word)
+        {
+            truth
         } else if declared.kind == ArgumentKind::Choice {
             let problem =
                 Problem::error(span, format!("`{word}` is not an option of `{}`", declared.name));

@@ -154,6 +154,9 @@ impl<'a> Resolver<'a> {
         if let Some(input) = input(name).filter(|_| self.context == Context::Material) {
             return Some(TermKind::Input(input));
         }
+        if self.context == Context::Default {
+            return switch(name);
+        }
         let slot = *self.slots.get(name)?;
         self.uses.push(slot);
         Some(TermKind::Slot(slot))
@@ -183,7 +186,7 @@ impl<'a> Resolver<'a> {
             (_, Some(hint), _) => hint,
             _ if is_color => format!("a colour starts with `#`: \"#{name}\""),
             (.., Context::Default) => {
-                "a default must be a constant; compute anything else in `nodes`".to_owned()
+                "only constants can be used here; compute anything else in `nodes`".to_owned()
             }
             (.., Context::Function) => {
                 "a function sees only its inputs, its nodes and the constants; add it to `inputs`"
@@ -198,6 +201,11 @@ impl<'a> Resolver<'a> {
         self.report.add(problem);
         TermKind::Invalid
     }
+}
+
+/// `yes`, `off` and the like, which are bools to YAML 1.1 and so to many authors.
+fn switch(word: &str) -> Option<TermKind> {
+    yaml::parse_switch(word).map(|truth| TermKind::Literal(Literal::Bool(truth)))
 }
 
 fn input(name: &str) -> Option<Input> {

@@ -1,5 +1,10 @@
 //! Tests of the front end, through its public API and the reference evaluator.
 
+mod diagnostics;
+mod document;
+mod files;
+mod language;
+mod limits;
 mod ops;
 
 use matgraph_graph::{Diagnostics, FileAccess, Loaded, load_text};

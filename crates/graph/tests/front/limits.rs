@@ -1,0 +1,147 @@
+//! Large and damaged input: it loads or is refused, on a test thread's small stack.
+
+use crate::{SOMEWHERE, assert_close, load, material, sample, try_load};
+use matgraph_graph::{limits, registry};
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (1..=count).map(|index| line(index) + "\n").collect()
+}
+
+#[track_caller]
+fn assert_refused(text: &str, reason: &str) {
+    let errors = try_load(text).map(|_| ()).unwrap_err();
+    assert!(errors[0].message.contains(reason), "{}", errors[0].message);
+}
+
+/// `f0` to `f<depth>`, each with this result, where `@` calls the one before.
+fn tower(depth: usize, result: &str) -> String {
+    let level = |index| {
+        format!(
+            "  f{index}: {{ inputs: {{ x: any }}, result: '{}' }}",
+            result.replace('@', &format!("f{}", index - 1))
+        )
+    };
+    format!(
+        "functions:\n  f0: {{ inputs: {{ x: any }}, result: x + 1 }}\n{}{}",
+        lines(depth, level),
+        material(&format!("f{depth}(uv.x)"))
+    )
+}
+
+#[test]
+fn long_chains_need_no_stack() {
+    let backwards = lines(10_000, |index| format!("  n{index}: n{} + 1", index + 1));
+    let program = load(&format!("nodes:\n{backwards}  n10001: uv.x\noutputs:\n  value: n1"));
+    assert_close(&sample(&program, SOMEWHERE), &[10_000.3], "nodes");
+    let program = load(&material(&format!("uv.x{}", " + 1".repeat(10_000))));
+    assert_close(&sample(&program, SOMEWHERE), &[10_000.3], "a sum");
+    assert_refused(
+        &format!("nodes:\n{backwards}  n10001: n1\noutputs:\n  value: n1"),
+        "n12 -> ... -> n1",
+    );
+}
+
+#[test]
+fn equal_calls_do_not_multiply() {
+    let program = load(&tower(40, "@(x) + @(x)"));
+    assert!(program.graph.size() < 1000);
+    assert_close(&sample(&program, SOMEWHERE), &[1.3 * 40f64.exp2()], "a diamond");
+}
+
+#[test]
+fn nesting_has_a_limit() {
+    for (open, close) in
+        [("(", ")"), ("abs(", ")"), ("-", ""), ("", ".x"), ("[", "]"), ("fbm(", ", 1)")]
+    {
+        let nested =
+            |depth| material(&format!("{}time{}", open.repeat(depth), close.repeat(depth)));
+        load(&nested(limits::NESTING - 2));
+        assert_refused(&nested(100_000), "nested deeper than the limit");
+    }
+    assert_refused(&format!("outputs: {}", "[".repeat(1_000_000)), "nested deeper than the limit");
+    assert_refused(&format!("outputs:\n{}1", "- ".repeat(100_000)), "nested deeper than the limit");
+    assert_refused("outputs: &self { a: *self }", "nested deeper than the limit");
+    load(&tower(limits::EXPANDED_NESTING - 4, "@(x)"));
+    for result in ["@(x)", "warp(x, basis=@, octaves=1)"] {
+        assert_refused(&tower(1000, result), "nested deeper than the limit");
+    }
+    assert_refused(
+        "functions: { f: { inputs: { x: f() + f() }, result: x } }\noutputs: { a: f() }",
+        "nested deeper",
+    );
+    let records = lines(1000, |index| format!("  r{index}: {{ a: r{} }}", index - 1));
+    assert_refused(
+        &format!("nodes:\n{records}  r0: 1\noutputs:\n  value: r1000"),
+        "nested deeper than the limit",
+    );
+}
+
+/// A limit may be met inside the library, whose places are not in the user's file.
+#[test]
+fn a_limit_is_reported_in_the_users_file() {
+    for depth in limits::EXPANDED_NESTING - 8..limits::EXPANDED_NESTING {
+        let text = tower(depth, "@(x)").replace("x + 1", "'asinh(cosine_palette(x))'");
+        let errors = try_load(&text).map(|_| ()).err().unwrap_or_default();
+        assert!(errors.iter().all(|error| error.source_line.contains("result")), "{errors}");
+    }
+}
+
+#[test]
+fn expansion_has_a_limit() {
+    assert_refused(&tower(40, "@(x + 1) * @(x * 3)"), "operations");
+    let records = lines(40, |index| format!("  r{index}: {{ a: r{0}, b: r{0} }}", index - 1));
+    assert_refused(&format!("nodes:\n{records}  r0: 1\noutputs:\n  value: r40"), "items");
+    let aliases = lines(9, |index| {
+        format!("a{index}: &a{index} [{}]", format!("*a{},", index - 1).repeat(200))
+    });
+    assert_refused(&format!("a0: &a0 1\n{aliases}"), "limit");
+    assert_refused(
+        &format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(1000)),
+        "with its aliases",
+    );
+    assert_refused(&"#".repeat(limits::FILE_BYTES + 1), "larger than the limit");
+}
+
+#[test]
+fn a_flood_of_errors_is_cut_short() {
+    let errors =
+        try_load(&format!("outputs:\n{}", lines(10_000, |index| format!("  a{index}: b{index}"))))
+            .unwrap_err();
+    assert_eq!(errors.len(), limits::DIAGNOSTICS);
+}
+
+/// Set `MATGRAPH_MUTATIONS` for a longer run.
+#[test]
+fn damaged_materials_never_panic() {
+    const PIECES: &str = "( ) [ ] { } , : = . - * ! < # \" ' &a *a << é \\ | > 0 1e38 uv time position auto true value ~ \n \t";
+    let cases = [
+        include_str!("../diagnostics/yaml.cases"),
+        include_str!("../diagnostics/names.cases"),
+        include_str!("../diagnostics/types.cases"),
+        include_str!("../diagnostics/checks.cases"),
+    ];
+    let cases = cases.iter().flat_map(|file| file.split("===")).map(|case| format!("#{case}"));
+    let seeds: Vec<_> = cases
+        .chain(registry().iter().flat_map(|op| &op.examples).map(|example| material(example)))
+        .collect();
+    let pieces: Vec<_> =
+        PIECES.split(' ').chain(registry().iter().map(|op| op.name.as_str())).collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..std::env::var("MATGRAPH_MUTATIONS").map_or(5000, |count| count.parse().unwrap()) {
+        let mut words: Vec<_> = random
+            .choice(&seeds)
+            .unwrap()
+            .split_inclusive(|c: char| !c.is_alphanumeric())
+            .collect();
+        for _ in 0..random.usize(1..4) {
+            let at = random.usize(..words.len());
+            let other = *random.choice(&words).unwrap();
+            words[at] = if random.bool() { random.choice(&pieces).unwrap() } else { other };
+        }
+        let text = words.concat() + random.choice(["", "", "\ntile: true", "\nloop: 3"]).unwrap();
+        let outcome = std::panic::catch_unwind(|| {
+            try_load(&text).map_err(|errors| errors.to_string()).is_ok()
+        });
+        assert!(outcome.is_ok(), "{text}");
+    }
+}
