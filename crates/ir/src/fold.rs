@@ -73,12 +73,17 @@ impl Builder {
             Add if let Some(b) = minus_b => self.sub(a, b),
             Add if let Some(a) = minus_a => self.sub(b, a),
             Neg => minus_a?,
+            Max if self.is(b, 0.0) && self[a].op == Op::Prim(Abs) => a,
             Min | Max | And | Or if a == b => a,
             Pow if self.is(b, 0.0) => self.float(1.0),
             Pow if self.is(b, 2.0) => self.mul(a, a),
             Mix if self.is(c, 0.0) || a == b => a,
             Mix if self.is(c, 1.0) => b,
             Mix if self.is(a, 0.0) => self.mul(b, c),
+            Mix if self.is(b, 0.0) => {
+                let rest = self.sub(1.0, c);
+                self.mul(a, rest)
+            }
             Select if self.is(a, 1.0) || b == c => b,
             Select if self.is(a, 0.0) => c,
             Select if self[a].op == Op::Prim(Not) => self.select(self[a].args[0], c, b),

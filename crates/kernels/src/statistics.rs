@@ -49,6 +49,11 @@ const NOISES: [[[f64; 7]; 4]; 3] = [
 ];
 
 impl Moments {
+    /// How much weight the first octave of a ridge takes from the second, on average.
+    pub fn ridge_decay(&self) -> f64 {
+        1.0 - self.ridge_weight[0] + self.ridge_weight[1]
+    }
+
     /// The moments of a noise in 1 to 4 dimensions.
     pub fn of_noise(basis: Basis, dimensions: usize) -> Self {
         let [deviation, magnitude, ridge, ridge_deviation, second, third, slope] =
@@ -69,7 +74,7 @@ impl Moments {
 }
 
 /// Fitted to a box filter.
-const BANDWIDTH_PER_FREQUENCY: f64 = 1.5;
+const BANDWIDTH_PER_FREQUENCY: f64 = 1.2;
 
 /// Averages of a cellular distance over space.
 #[derive(Clone, Copy, Debug)]

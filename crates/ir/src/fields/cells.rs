@@ -62,7 +62,7 @@ pub fn checker(b: &mut Builder, p: Value) -> Value {
     b.sub(0.5, product)
 }
 
-/// A distance starts to fade at a footprint of 0.1 over this, and is gone at ten times that.
+/// A distance starts to fade at a small footprint, and is gone at one over this.
 const DISTANCE_BANDWIDTH: f64 = 0.8;
 
 fn fade_id(b: &mut Builder, id: Value, footprint: Value) -> Value {

@@ -59,23 +59,30 @@ pub fn fractal(b: &mut Builder, p: Value, basis: Basis, settings: &Fractal) -> V
     let mut sum = OpenFractal::new(b, p, settings);
     let footprint = argument(b, sum.function, footprint, "footprint");
     let footprint = b.mul(footprint, sum.frequency);
-    let (mean, deviation, sharpness, steepness) = match settings.shape {
+    // A crease holds finer detail than the noise that it folds, so it fades sooner.
+    let (mean, deviation, steepness, fineness) = match settings.shape {
         Shape::Fbm | Shape::Eroded { .. } => (0.0, moments.deviation, 1.0, 1.0),
         Shape::Turbulence => (
             moments.magnitude,
             (moments.deviation.powi(2) - moments.magnitude.powi(2)).sqrt(),
-            CREASE,
             1.0,
+            1.25,
         ),
-        Shape::Ridge { .. } => {
-            (moments.ridge, moments.ridge_deviation, CREASE, 2.0 * moments.ridge.sqrt())
-        }
+        Shape::Ridge { .. } => (
+            moments.ridge,
+            moments.ridge_deviation,
+            2.0 * moments.ridge.sqrt(),
+            1.25 + 1.1 * moments.ridge_decay(),
+        ),
     };
-    let gone = faded(b, footprint, moments.bandwidth * sharpness);
+    let gone = faded(b, footprint, moments.bandwidth * fineness);
     let lattice_p = to_lattice(b, sum.turned, basis);
     let octave = Octave::open(b, lattice_p, sum.frequency, sum.key, gone, basis);
     let noise = octave.value(b, settings.channels);
-    let shaped = shape(b, noise, settings.shape);
+    let noise = b.name(noise, "noise");
+    let shaped = shape(b, noise, settings.shape, |b| {
+        blunt_magnitude(b, noise, settings.shape, footprint, &moments)
+    });
     let mut term = octave.fade(b, shaped, mean);
     let mut weight = b.float(1.0);
     match settings.shape {
@@ -109,16 +116,39 @@ pub fn fractal(b: &mut Builder, p: Value, basis: Basis, settings: &Fractal) -> V
     blurred(b, value, lost)
 }
 
-/// Folding a noise at zero raises its frequencies by about this much.
-const CREASE: f64 = 1.6;
+/// `|noise|` over a pixel: the crease is cut off at about the change across the pixel, and the
+/// rest is lowered to keep the mean. The constants are fitted to a box filter.
+fn blunt_magnitude(
+    b: &mut Builder,
+    noise: Value,
+    of: Shape,
+    footprint: Value,
+    moments: &Moments,
+) -> Value {
+    let blur = b.mul(footprint, 0.231 * moments.slope / moments.magnitude);
+    let blur = b.min(blur, 1.0);
+    let blur = b.name(blur, "blur");
+    let (magnitude, floor, squared) =
+        (b.abs(noise), b.mul(blur, 1.15 * moments.magnitude), b.mul(blur, blur));
+    // The more often a noise is near 0, the more the floor adds.
+    let added = 2.1 * (1.0 - moments.magnitude / moments.deviation)
+        + if of == Shape::Turbulence { 0.0 } else { 0.38 * moments.ridge_decay() };
+    let kept = b.mul_add(squared, -added, 1.0);
+    let blunt = b.max(magnitude, floor);
+    b.mul(blunt, kept)
+}
 
-fn shape(b: &mut Builder, noise: Value, shape: Shape) -> Value {
-    let noise = b.name(noise, "noise");
+fn shape(
+    b: &mut Builder,
+    noise: Value,
+    shape: Shape,
+    magnitude: impl FnOnce(&mut Builder) -> Value,
+) -> Value {
     match shape {
         Shape::Fbm | Shape::Eroded { .. } => noise,
-        Shape::Turbulence => b.abs(noise),
+        Shape::Turbulence => magnitude(b),
         Shape::Ridge { .. } => {
-            let magnitude = b.abs(noise);
+            let magnitude = magnitude(b);
             let crest = b.sub(1.0, magnitude);
             let crest = b.name(crest, "crest");
             b.mul(crest, crest)
@@ -220,7 +250,7 @@ impl OpenFractal {
     /// The sum of the basis, whose width replaces `channels`. The shape must not be `Eroded`.
     pub fn finish(mut self, b: &mut Builder, basis: Value) -> Value {
         self.settings.channels = b.width(basis);
-        let mut term = shape(b, basis, self.settings.shape);
+        let mut term = shape(b, basis, self.settings.shape, |b| b.abs(basis));
         if self.settings.shape == (Shape::Ridge { weighted: true }) {
             let weight = self.ridge_weight(b);
             let next = next_ridge_weight(b, term, weight);

@@ -20,9 +20,9 @@ pub fn noise(b: &mut Builder, p: Value, basis: Basis, seed: Value, channels: usi
     blurred(b, value, losses)
 }
 
-/// How much of a field is gone at a footprint: none at a tenth of its features, all at their size.
+/// How much of a field is gone at a footprint. The curve follows a box filter's gain.
 pub(super) fn faded(b: &mut Builder, footprint: Value, bandwidth: f64) -> Value {
-    let gone = b.smoothstep(0.1 / bandwidth, 1.0 / bandwidth, footprint);
+    let gone = b.smoothstep(0.04 / bandwidth, 1.0 / bandwidth, footprint);
     b.name(gone, "faded")
 }
 

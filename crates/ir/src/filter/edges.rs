@@ -120,3 +120,17 @@ pub(super) fn magnitude(b: &mut Builder, x: Value, variance: Value) -> Value {
     let smooth = b.sqrt(total);
     b.select(is_wide, smooth, sharp)
 }
+
+/// The mean of `x^y` when a positive `x` has lost `variance`, taking `x` to be either 0 or one
+/// other number. That is exact for a square, and keeps thin bright lines bright from afar.
+pub(super) fn power(b: &mut Builder, sharp: Value, x: Value, y: Value, variance: Value) -> Value {
+    let excess = b.div(variance, x);
+    let peak = b.add(x, excess);
+    // Near 0 the estimate of the variance can be larger than any value up to 1 could have.
+    let (ceiling, lowered) = (b.max(x, 1.0), b.sub(y, 1.0));
+    let peak = b.min(peak, ceiling);
+    let gain = b.pow(peak, lowered);
+    let (smooth, both) = (b.mul(x, gain), [b.lt(0.0, x), b.lt(0.0, variance)]);
+    let applies = b.prim(Prim::And, &both);
+    b.select(applies, smooth, sharp)
+}

@@ -197,6 +197,10 @@ impl Filter<'_> {
                 magnitude
             }
             _ if mode < Mode::Relief => return None,
+            Prim::Pow if b.known(args[1]).is_some_and(|exponent| exponent[0] > 1.0) => {
+                let variance = self.spread.of(b, args[0], Loss::Value);
+                edges::power(b, sharp, args[0], args[1], variance)
+            }
             Prim::Select => b.mix(args[2], args[1], covers[0]?),
             Prim::Step if mode >= Mode::Shared => self.comparison(value, mode, args, true),
             Prim::SmoothStep => self.smoothstep(value, mode, args),

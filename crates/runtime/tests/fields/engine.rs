@@ -1,0 +1,123 @@
+//! Grid paths, windows, threads and instruction sets must not change a picture.
+
+use crate::*;
+use matgraph_runtime::{Window, cpu::SimdLevel};
+
+const FIELDS: [&str; 16] = [
+    "fbm(uv * 3, octaves=7)",
+    "fbm(uv * vec2(-9, 0.7) + 5, channels=3, rotate=0.6)",
+    "fbm(position * 4, channels=4, seed=3)",
+    "fbm(vec3(uv.x * 5, 0.3, uv.x * 2))",
+    "noise(vec2(uv.y * 6, 1))",
+    "fbm(uv * 3, basis=perlin, octaves=8)",
+    "fbm(position * -3, basis=perlin, channels=2)",
+    "fbm(uv * 3, basis=value, channels=2)",
+    "fbm(position * 2, basis=value)",
+    "gradient(fbm(uv * 3, octaves=3)) * 0.02",
+    "gradient(dot(noise(position * 3, channels=2), vec2(1, 2))) * 0.05",
+    "gradient(fbm(uv * 3, basis=perlin, octaves=3)) * 0.05",
+    "ridge(uv * 2) + turbulence(uv * 2)",
+    "cellular(uv * 5).f1",
+    "cellular(position * 5, metric=manhattan).f2",
+    "fbm(warp(uv * 2, strength=0.3), octaves=2)",
+];
+
+fn odd_view() -> View {
+    View { region: [-0.4, -0.3, 0.5, 0.3], z: 0.37, ..View::new(203, 141) }
+}
+
+#[test]
+fn images_match_the_reference_at_every_level() {
+    for field in FIELDS {
+        for switches in ["", "tile: true\n"] {
+            let (subject, view) =
+                (Subject::new(&format!("{switches}{}", text_of(field)), "value"), odd_view());
+            let exact = subject.exact(pixels(&view));
+            for level in SimdLevel::available() {
+                let error = largest_error(
+                    &render(&subject.evaluator(false, [0.0; 2]).with_level(level), &view),
+                    &exact,
+                );
+                assert!(error < 5e-5, "{switches}{field} is off by {error} on {}", level.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn windows_and_threads_change_no_bit() {
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for field in FIELDS {
+        let (view, subject) = (odd_view(), Subject::of(field));
+        let evaluator = subject.evaluator(true, view.pixel());
+        let (whole, channels) = (render(&evaluator, &view), evaluator.channels());
+        assert_eq!(whole, one_thread.install(|| render(&evaluator, &view)), "{field}");
+        for (x, y, width, height) in
+            [(0, 0, 77, 50), (77, 0, 126, 50), (0, 50, 77, 91), (77, 50, 126, 91), (130, 99, 1, 1)]
+        {
+            let part = render(&evaluator, &View { window: Window { x, y, width, height }, ..view });
+            for (row, part) in part.chunks(width as usize * channels).enumerate() {
+                let first = ((y as usize + row) * 203 + x as usize) * channels;
+                assert_eq!(part, &whole[first..first + part.len()], "{field}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_height_texel_is_the_point_query_at_its_centre() {
+    let (subject, view) = (Subject::new(&recipe("mountains"), "height"), View::new(64, 64));
+    let centres: Vec<_> = pixels(&view).map(|point| point.position.map(|x| x as f32)).collect();
+    assert!(largest_error(&subject.render(&view, true), &subject.sample(&centres)) < 2e-6);
+}
+
+/// The figures of docs/numerics.md; run with `--nocapture` to see them.
+#[test]
+fn error_grows_only_in_proportion_to_distance() {
+    let subject = Subject::of("fbm(uv, octaves=5)");
+    for distance in [1.0, 1e3, 1e4, 1e5, 1e6] {
+        let points: Vec<_> =
+            random_points(20_000, 1.0).iter().map(|p| p.map(|x| x + distance)).collect();
+        let (fast, exact) = (
+            subject.sample(&points),
+            subject.exact(points.iter().map(|p| Point::at(p.map(f64::from)))),
+        );
+        let (rms, largest) = (rms_error(&fast, &exact), largest_error(&fast, &exact));
+        println!("at {distance:e}: RMS {rms:.1e}, largest {largest:.1e}");
+        let ulp = f64::from((distance + 1.0) * f32::EPSILON);
+        assert!(rms < 4.0 * ulp && largest < 20.0 * ulp);
+    }
+}
+
+#[test]
+fn double_precision_is_smooth_far_out_and_close_up() {
+    let subject = Subject::of("fbm(uv * 3, octaves=5)");
+    for region in [[1e6, 1e6, 1e6 + 1e-3, 1e6 + 1e-3], [0.5, 0.5, 0.5 + 1e-6, 0.5 + 1e-6]] {
+        let row = subject.exact(pixels(&view(256, region)).take(256));
+        let steps: Vec<_> = row.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let largest_step = largest_error(&steps, &[0.0; 255]);
+        assert!(
+            largest_step > 0.0 && largest_error(&steps[1..], &steps[..254]) < 0.01 * largest_step
+        );
+    }
+}
+
+#[test]
+fn no_finite_coordinate_gives_a_nan() {
+    let far = [1e7, -3e9, 1e20, f32::MAX, f32::MIN, 1e-40];
+    let points: Vec<_> = far.iter().flat_map(|&x| far.map(|y| [x, y, x])).collect();
+    for field in FIELDS {
+        let subject = Subject::of(field);
+        assert!(subject.sample(&points).iter().all(|x| x.is_finite()), "{field}");
+        for region in [
+            [0.0, 0.0, 3e38, 3e38],
+            [1e12, -1e30, 1e12 + 1.0, 1e30],
+            [5e8, 5e8, 5e8 + 0.1, 5e8 + 0.1],
+        ] {
+            assert!(
+                subject.render(&view(16, region), true).iter().all(|x| x.is_finite()),
+                "{field}"
+            );
+        }
+    }
+}
