@@ -28,6 +28,8 @@ pub fn float(number: f64) -> String {
         // The shortest one is a little above the largest float, and Chromium refuses that.
         f32::MAX => "3.4028234e38".into(),
         f32::MIN => "-3.4028234e38".into(),
+        // Large whole numbers are exact, so that the limits of integers can be recognised.
+        number if (1e7..5e9).contains(&number.abs()) => format!("{number:.1}"),
         number => format!("{number:?}"),
     }
 }

@@ -24,6 +24,8 @@ enum Level {
 pub struct Expr {
     text: String,
     level: Level,
+    /// `("x", "+= y")`, if this is `x + y` or the like.
+    update: Option<Box<(String, String)>>,
 }
 
 impl fmt::Display for Expr {
@@ -36,7 +38,11 @@ impl Expr {
     /// A name or a literal.
     pub fn atom(text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { level: if text.starts_with('-') { Level::Unary } else { Level::Primary }, text }
+        Self {
+            level: if text.starts_with('-') { Level::Unary } else { Level::Primary },
+            text,
+            update: None,
+        }
     }
 
     /// A call or a constructor.
@@ -61,7 +67,11 @@ impl Expr {
 
     /// A prefix operator.
     pub fn unary(operator: &str, x: &Self) -> Self {
-        Self { text: format!("{operator}{}", x.at_least(Level::Primary)), level: Level::Unary }
+        Self {
+            text: format!("{operator}{}", x.at_least(Level::Primary)),
+            level: Level::Unary,
+            update: None,
+        }
     }
 
     /// An infix operator.
@@ -76,14 +86,28 @@ impl Expr {
         };
         let chains = a.level == level && !matches!(level, Level::Shift | Level::Comparison);
         let left = if chains { a.text.clone() } else { a.at_least(least) };
-        Self { text: format!("{left} {operator} {}", b.at_least(least)), level }
+        let updates = a.level == Level::Primary && matches!(level, Level::Sum | Level::Product);
+        let update = updates.then(|| Box::new((a.text.clone(), format!("{operator}= {b}"))));
+        Self { text: format!("{left} {operator} {}", b.at_least(least)), level, update }
     }
 
     /// GLSL's `condition ? yes : no`.
     pub fn conditional(condition: &Self, yes: &Self, no: &Self) -> Self {
         let [condition, yes, no] =
             [condition, yes, no].map(|part| part.at_least(Level::Logical("")));
-        Self { text: format!("{condition} ? {yes} : {no}"), level: Level::Conditional }
+        Self {
+            text: format!("{condition} ? {yes} : {no}"),
+            level: Level::Conditional,
+            update: None,
+        }
+    }
+
+    /// The statement that assigns this to a variable, as `x += y` where it can be.
+    pub fn assigned_to(&self, variable: &Self) -> String {
+        match self.update.as_deref() {
+            Some((target, update)) if *target == variable.text => format!("{variable} {update};"),
+            _ => format!("{variable} = {self};"),
+        }
     }
 
     /// Whether a variable's name is among the words of this expression.

@@ -1,8 +1,7 @@
 //! Assembles a function library: three structs, the defaults, the helpers and the entry function.
 
 use crate::dialect::Dialect;
-use crate::expr::Expr;
-use crate::namer::Namer;
+use crate::namer::{Namer, Names};
 use crate::print::{self, Module};
 use crate::{Error, Interface, Member, Options, Shader, validate};
 use matgraph_ir::{Input, Program, Request, Root, Type, fields::MAX_OCTAVES};
@@ -84,18 +83,16 @@ impl<'a> Library<'a> {
     fn params(&self, interface: &Interface) -> String {
         let mut members: Vec<_> =
             interface.params.iter().map(|param| self.member(&param.identifier, param.ty)).collect();
-        if members.is_empty() {
-            // Neither language has empty structs.
-            members.push(self.member("unused", Type::FLOAT));
-        }
-        if let (Dialect::Wgsl, Some(last)) = (self.dialect, members.last_mut()) {
-            let (offset, width) =
-                interface.params.last().map_or((0, 1), |last| (last.offset, last.ty.width));
-            let size = interface.params_size() - offset;
-            if size > 4 * width {
-                *last = format!("@size({size}) {last}");
-            }
-        }
+        // Neither language has empty structs. `std140` pads by itself, but WGSL needs members for
+        // it, since Bevy's composer drops `@size`.
+        let end = interface.params.last().map_or(0, |last| last.offset + 4 * last.ty.width);
+        let padding = match self.dialect {
+            Dialect::Wgsl => (interface.params_size() - end) / 4,
+            Dialect::Glsl => usize::from(end == 0),
+        };
+        let mut names = Names::default();
+        interface.params.iter().for_each(|param| drop(names.member(&param.name)));
+        members.extend((0..padding).map(|_| self.member(&names.member("padding"), Type::FLOAT)));
         for (member, param) in members.iter_mut().zip(&self.program.params) {
             if let Some(doc) = &param.doc {
                 *member = format!("// {}\n    {member}", comment_text(doc));
@@ -117,7 +114,8 @@ impl<'a> Library<'a> {
             )
         };
         let body = if values.is_empty() {
-            format!("    return {};\n", Expr::call(&interface.params_type, &[Expr::atom("0.0")]))
+            let zero = if self.dialect == Dialect::Glsl { "0.0" } else { "" };
+            format!("    return {}({zero});\n", interface.params_type)
         } else {
             let lead = if self.dialect == Dialect::Wgsl { "var " } else { "" };
             let assignments: String = interface.params.iter().zip(values).map(assign).collect();

@@ -76,7 +76,9 @@ impl Function<'_> {
             Form::Compare(operator) => dialect.compare(operator, &operands[0], &operands[1]),
             Form::Builtin(name) => Expr::call(name, &exprs),
             Form::Minus(numbers, width) => {
-                Expr::binary(&exprs[0], "-", &dialect.literal(Type::floats(width), numbers))
+                let constant = dialect.literal(Type::floats(width), numbers);
+                let product = exprs.get(1).map(|x| Expr::binary(x, "*", &constant));
+                Expr::binary(&exprs[0], "-", &product.unwrap_or(constant))
             }
             Form::RootOfPositive => {
                 plain(

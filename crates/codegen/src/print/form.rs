@@ -26,7 +26,7 @@ pub enum Form {
     Compare(&'static str),
     /// A built-in function that both languages spell alike.
     Builtin(&'static str),
-    /// The operand, minus a constant.
+    /// The first operand minus a constant of this width, which multiplies the second if there is one.
     Minus(Numbers, usize),
     /// `sqrt(max(x, 0.0))`.
     RootOfPositive,
@@ -44,6 +44,32 @@ pub enum Form {
     Copy,
     /// Defined by a function, a loop or a guard, and named when that is printed.
     Bound,
+}
+
+impl Form {
+    /// What to call an unnamed value of this form, where that says more than a number would.
+    pub fn noun(self, operands: &[Value]) -> Option<&'static str> {
+        Some(match self {
+            Self::Plain(prim) | Self::Guarded(prim) => match prim {
+                Prim::Mul if operands[0] == operands[1] => "squared",
+                Prim::Div => "ratio",
+                Prim::Neg => "negated",
+                Prim::Abs => "magnitude",
+                Prim::Floor | Prim::Round => "whole",
+                Prim::Fract => "fraction",
+                Prim::Clamp => "clamped",
+                Prim::Mix => "blend",
+                Prim::SmoothStep => "eased",
+                Prim::Select => "chosen",
+                Prim::Sqrt => "root",
+                Prim::Lt | Prim::Le | Prim::Eq | Prim::And | Prim::Or | Prim::Not => "condition",
+                _ => return None,
+            },
+            Self::Compare(_) => "condition",
+            Self::RootOfPositive => "root",
+            _ => return None,
+        })
+    }
 }
 
 /// Chooses forms for one graph.
@@ -90,43 +116,54 @@ impl Chooser<'_> {
         }
     }
 
-    fn prim(&self, prim: Prim, value: Value, mut args: Vec<Value>) -> (Form, Vec<Value>) {
+    fn prim(&self, prim: Prim, value: Value, args: Vec<Value>) -> (Form, Vec<Value>) {
+        self.idiom(prim, &args).unwrap_or_else(|| {
+            let guarded = |ranges| self.guard(ranges, prim, value, &args);
+            (self.ranges.map_or(Form::Plain(prim), guarded), args)
+        })
+    }
+
+    /// What a person would write instead. Each gives the same bits, or is the built-in function.
+    fn idiom(&self, prim: Prim, args: &[Value]) -> Option<(Form, Vec<Value>)> {
         let graph = self.graph;
-        let first = &graph[args[0]];
-        let is_negative =
-            |numbers: &Numbers| numbers[..graph.width(args[1])].iter().all(|&number| number < 0.0);
-        let form = match (prim, first.op) {
-            (Prim::Sqrt, Op::Dot)
-                if first.args[0] == first.args[1]
-                    && first.name.is_none()
-                    && self.schedule.uses[args[0].index()] == 1 =>
-            {
-                return (Form::Builtin("length"), vec![first.args[0]]);
-            }
-            (Prim::Not, Op::Prim(inner @ (Prim::Lt | Prim::Le | Prim::Eq)))
-                if self.schedule.uses[args[0].index()] == 1 =>
-            {
-                let opposite = if inner == Prim::Lt {
-                    ">="
-                } else if inner == Prim::Le {
-                    ">"
-                } else {
-                    "!="
-                };
-                return (Form::Compare(opposite), first.args.to_vec());
-            }
-            (Prim::Lt | Prim::UintLt | Prim::Le, Op::Const(_)) => {
-                args.reverse();
-                Form::Compare(if prim == Prim::Le { ">=" } else { ">" })
-            }
-            (Prim::Add, _) if let Some(numbers) = graph.constant(args[1]).filter(is_negative) => {
-                return (Form::Minus(numbers.map(f64::abs), graph.width(args[1])), vec![args[0]]);
-            }
-            _ => self
-                .ranges
-                .map_or(Form::Plain(prim), |ranges| self.guard(ranges, prim, value, &args)),
+        // The definition of an operand that nothing else needs.
+        let private = |index: usize| {
+            let node = &graph[args[index]];
+            let is_private = node.name.is_none() && self.schedule.uses[args[index].index()] == 1;
+            is_private.then_some((node.op, &node.args[..]))
         };
-        (form, args)
+        let negated = |constant: Value| {
+            let (numbers, width) = (graph.constant(constant)?, graph.width(constant));
+            numbers[..width]
+                .iter()
+                .all(|&number| number < 0.0)
+                .then(|| (numbers.map(f64::abs), width))
+        };
+        let swapped = || vec![args[1], args[0]];
+        Some(match (prim, private(0)) {
+            (Prim::Sqrt, Some((Op::Dot, &[a, b]))) if a == b => (Form::Builtin("length"), vec![a]),
+            (Prim::Not, Some((Op::Prim(Prim::Lt), pair))) => (Form::Compare(">="), pair.into()),
+            (Prim::Not, Some((Op::Prim(Prim::Le), pair))) => (Form::Compare(">"), pair.into()),
+            (Prim::Not, Some((Op::Prim(Prim::Eq), pair))) => (Form::Compare("!="), pair.into()),
+            (Prim::Lt | Prim::UintLt, _) if graph.constant(args[0]).is_some() => {
+                (Form::Compare(">"), swapped())
+            }
+            (Prim::Le, _) if graph.constant(args[0]).is_some() => (Form::Compare(">="), swapped()),
+            (Prim::Add, _) if let Some((numbers, width)) = negated(args[1]) => {
+                (Form::Minus(numbers, width), vec![args[0]])
+            }
+            (Prim::Add, Some((Op::Prim(Prim::Mul), &[x, factor])))
+                if let Some((numbers, width)) = negated(factor) =>
+            {
+                (Form::Minus(numbers, width), vec![args[1], x])
+            }
+            (Prim::Add, Some((Op::Prim(Prim::Mul), _)))
+                if let Some((Op::Prim(Prim::Add | Prim::Sub), _)) = private(1) =>
+            {
+                (Form::Plain(prim), swapped())
+            }
+            _ => return None,
+        })
     }
 
     fn guard(&self, ranges: &Ranges, prim: Prim, value: Value, args: &[Value]) -> Form {

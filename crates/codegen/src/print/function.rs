@@ -164,9 +164,9 @@ impl<'a> Function<'a> {
             }
             // The statement of its call has named it.
             Some(Form::Field) => {}
-            Some(_) => {
+            Some(form) => {
                 let expr = self.spell(value);
-                self.define(value, entry.name, &expr);
+                self.define(value, entry.name.or(form.noun(&entry.operands)), &expr);
             }
         }
     }
@@ -254,7 +254,7 @@ impl<'a> Function<'a> {
             };
             if let Some(free) = (0..pending.len()).find(|&target| readers(target).is_none()) {
                 let (_, variable, expr) = pending.remove(free);
-                self.line(&format!("{variable} = {expr};"));
+                self.line(&expr.assigned_to(&variable));
             } else if let Some(reader) = readers(0) {
                 let (value, variable, expr) = &pending[reader];
                 pending[reader].2 = self.declare(
@@ -290,7 +290,8 @@ impl<'a> Function<'a> {
         }
         let head = self.module.dialect.counted_loop(&counter, &count);
         self.counters.insert(region.scope, Expr::atom(counter));
-        self.braces(&head, region, &carries);
+        // Sums tend to be carried after the series that feed them, and read better updated first.
+        self.braces(&head, region, &carries.into_iter().rev().collect::<Vec<_>>());
         for result in plan.live(&region.results) {
             let (entry, carry) = (plan.get(result), plan.get(result).operands[0]);
             let variable = self.expr(carry);

@@ -1,14 +1,15 @@
 //! Decides, before anything is printed, which values get a statement and how long each is needed.
 //!
-//! A value is written inline if it has no name, one use in its own block, and fits on the line.
+//! A value is written inline if it has no name, one use that no loop repeats, and fits on the line.
 //! Everything else is printed once and named, so the text is linear in the graph.
 
 use super::form::{Chooser, Form};
+use crate::dialect::Dialect;
 use matgraph_ir::{Block, Graph, Op, Ranges, Region, Schedule, Scope, ScopeKind, Step, Value};
 use rustc_hash::FxHashMap;
 
 /// About how many characters an expression may have. This also bounds the printer's recursion.
-const LINE: usize = 84;
+const LINE: usize = 90;
 
 /// What is known of one value.
 #[derive(Clone, Default)]
@@ -72,6 +73,7 @@ impl<'a> Plan<'a> {
             spans: FxHashMap::default(),
         };
         plan.see_through_copies();
+        plan.name_loop_results();
         let roots: Vec<_> = results.iter().map(|&(_, value)| plan.source(value)).collect();
         if results.len() > 1 {
             for (&(name, _), root) in results.iter().zip(&roots) {
@@ -127,6 +129,19 @@ impl<'a> Plan<'a> {
                 if name.is_none() || name == self.get(source).name {
                     self.sources[value.index()] = source;
                 }
+            }
+        }
+    }
+
+    /// A loop's result is called what its variable is, unless it has a name of its own.
+    fn name_loop_results(&mut self) {
+        let graph = self.graph;
+        for value in graph.values() {
+            if let Op::Exit(scope) = graph[value].op
+                && matches!(graph[scope], ScopeKind::Loop { .. })
+            {
+                self.entries[value.index()].name =
+                    self.get(value).name.or(self.get(graph[value].args[0]).name);
             }
         }
     }
@@ -200,10 +215,15 @@ impl<'a> Plan<'a> {
         let mut uses: Vec<_> =
             operands.map(|(operand, value)| (operand, self.reader(value))).collect();
         uses.extend(timeline.reads.iter().map(|&Read(operand, scope, _)| (operand, scope)));
-        for (operand, scope) in uses {
+        let graph = self.graph;
+        for (operand, mut scope) in uses {
             let entry = &mut self.entries[operand.index()];
             entry.uses += 1;
-            entry.is_used_elsewhere |= scope != self.graph[operand].scope;
+            // Moving work into a guard can only save it; a loop would repeat it.
+            while scope != graph[operand].scope && matches!(graph[scope], ScopeKind::Guard(_)) {
+                scope = graph.parent(scope);
+            }
+            entry.is_used_elsewhere |= scope != graph[operand].scope;
         }
     }
 
@@ -215,8 +235,9 @@ impl<'a> Plan<'a> {
         };
         let is_only_use = uses == 1 && !is_used_elsewhere;
         let (is_inline, own_length) = match form {
-            Form::Literal(_) => {
-                return self.set_inline(value, true, 2 + 8 * self.graph.width(value));
+            Form::Literal(numbers) => {
+                let text = Dialect::Wgsl.literal(self.graph.ty(value), numbers).to_string();
+                return self.set_inline(value, true, text.len());
             }
             Form::Input(_) | Form::Param(_) | Form::Counter(_) => {
                 return self.set_inline(value, true, 10);
@@ -228,6 +249,7 @@ impl<'a> Plan<'a> {
             Form::Kernel(_, call) => (call != value && name.is_none() && is_only_use, 24),
             Form::Guarded(_) => (name.is_none() && is_only_use, 18),
             Form::Plain(prim) if prim.operands().len() == 2 => (name.is_none() && is_only_use, 4),
+            Form::Compare(_) => (name.is_none() && is_only_use, 4),
             _ => (name.is_none() && is_only_use, 10),
         };
         if is_inline && !is_only_use {

@@ -7,6 +7,8 @@
 mod material;
 mod painter;
 mod pipeline;
+#[cfg(test)]
+mod tests;
 
 pub use painter::Painter;
 pub use pipeline::Pipeline;

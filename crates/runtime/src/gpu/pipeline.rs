@@ -188,21 +188,21 @@ impl Pipeline {
             gpu.queue.submit([encoder.finish()]);
             readable
         })?;
-        gpu.checked(|| read(gpu, &readable, results))?
+        gpu.checked(|| read(gpu, &readable, bytemuck::cast_slice_mut(results)))?
             .map_err(|error| Error::Failed(error.to_string()))
     }
 }
 
 /// Waits for a buffer and copies it out.
-fn read(
+pub(super) fn read(
     gpu: &Gpu,
     buffer: &wgpu::Buffer,
-    results: &mut [f32],
+    bytes: &mut [u8],
 ) -> Result<(), Box<dyn std::error::Error>> {
     let (sender, mapped) = mpsc::channel();
     buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
     gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
     mapped.recv()??;
-    bytemuck::cast_slice_mut(results).copy_from_slice(&buffer.get_mapped_range(..)?);
+    bytes.copy_from_slice(&buffer.get_mapped_range(..)?);
     Ok(())
 }

@@ -36,15 +36,16 @@ function nativeFunction({ name, type, body }, isWgsl, octaves) {
   const params = manifest.params.map((param, index) => [`param${index}`, param.type]);
   const all = [...Object.entries(INPUTS), ...params];
   const at = `${NAME}_Input(${Object.keys(INPUTS).join(", ")})`;
-  const call = `${NAME}_evaluate(${at}, ${NAME}_Params(${params.map(([id]) => id).join(", ") || "0.0"}))`;
+  const assign = manifest.params.map(({ identifier }, index) => `params.${identifier} = param${index};`).join(" ");
+  const call = `${NAME}_evaluate(${at}, params)`;
   const limit = `const ${isWgsl ? "" : "int "}MATGRAPH_MAX_OCTAVES = ${octaves};`;
   const library = once(`${isWgsl} ${octaves}`, () => code(`${limit}\n${isWgsl ? WGSL : GLSL}`));
   if (isWgsl) {
     const list = all.map(([id, own]) => `${id}: ${WGSL_TYPES[own]}`).join(", ");
-    return wgslFn(`fn ${name}(${list}) -> ${WGSL_TYPES[type]} { let result = ${call}; return ${body("f")}; }`, [library]);
+    return wgslFn(`fn ${name}(${list}) -> ${WGSL_TYPES[type]} { var params: ${NAME}_Params; ${assign} let result = ${call}; return ${body("f")}; }`, [library]);
   }
   const list = all.map(([id, own]) => `${own} ${id}`).join(", ");
-  return glslFn(`${type} ${name}(${list}) { ${NAME}_Output result = ${call}; return ${body("")}; }`, [library]);
+  return glslFn(`${type} ${name}(${list}) { ${NAME}_Params params; ${assign} ${NAME}_Output result = ${call}; return ${body("")}; }`, [library]);
 }
 
 /**
