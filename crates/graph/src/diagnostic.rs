@@ -43,7 +43,7 @@ pub struct Diagnostic {
     /// Where. A fault of a whole file is at its start.
     #[serde(flatten)]
     pub location: Location,
-    /// The text of that line; empty if there is none.
+    /// The text of that line; empty if there is none, or if it is too long to show.
     pub source_line: String,
     /// The bytes of the line to underline.
     #[serde(skip)]

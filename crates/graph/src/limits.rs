@@ -17,6 +17,10 @@ pub const IMPORTS: usize = 64;
 pub const INPUTS: usize = 64;
 /// Operations in a material, once its functions are expanded.
 pub const OPERATIONS: usize = 500_000;
+/// The same, with those of a fractal counted once for each octave.
+pub const UNROLLED_OPERATIONS: usize = 4_000_000;
+/// Names, numbers and symbols in one expression.
+pub const TOKENS: usize = 100_000;
 /// Items in a list or a record, with those of the ones inside it.
 pub const ITEMS: usize = 2048;
 /// Errors, and warnings, that one run reports.

@@ -97,7 +97,11 @@ impl Report {
     }
 
     fn locate(&self, Problem { severity, span, message, hint, notes }: Problem) -> Diagnostic {
-        let excerpt = self.source(span).excerpt(span);
+        const LONGEST_LINE: usize = 2000;
+        let mut excerpt = self.source(span).excerpt(span);
+        if excerpt.line.len() > LONGEST_LINE {
+            (excerpt.line, excerpt.range) = ("", 0..0);
+        }
         let note = |(span, what)| format!("{what} at {}", self.source(span).excerpt(span).location);
         Diagnostic {
             severity,

@@ -40,8 +40,8 @@ impl Span {
 /// What reading showed of where a node is.
 #[derive(Clone, Debug)]
 pub(crate) enum Trace {
-    /// A scalar that is in the file as it is, at this offset.
-    Verbatim(usize),
+    /// A scalar that is in the file as it is, at these bytes.
+    Verbatim(Range<usize>),
     /// A scalar that was folded or unescaped to this text.
     Decoded(Box<str>),
     /// Anything else.
@@ -97,9 +97,9 @@ impl Source {
     fn range(&self, span: Span) -> Range<usize> {
         let (start, end) = (span.start as usize, span.end as usize);
         let Some(node) = span.node else { return start..end };
-        let offset = || yaml::offset_of(&self.text, node).unwrap_or(0);
+        let offset = || self.offset_of(node);
         match &self.traces[node as usize] {
-            Trace::Verbatim(offset) => offset + start..offset + end,
+            Trace::Verbatim(text) => text.start + start..text.start + end,
             Trace::Decoded(decoded) => {
                 let offset = offset();
                 let first = decoded[start..].chars().next().map_or(0, char::len_utf8);
@@ -111,6 +111,19 @@ impl Source {
                 offset..offset
             }
         }
+    }
+
+    /// Where a node starts. Asking the parser costs a pass over the file, which is too slow to do
+    /// for every error of a large one; there it is the first word after the last known scalar.
+    fn offset_of(&self, node: u32) -> usize {
+        const LARGE: usize = 32 << 10;
+        if self.text.len() <= LARGE {
+            return yaml::offset_of(&self.text, node).unwrap_or(0);
+        }
+        let end =
+            |trace: &Trace| if let Trace::Verbatim(text) = trace { Some(text.end) } else { None };
+        let known = self.traces[..node as usize].iter().rev().find_map(end).unwrap_or(0);
+        self.text.len() - self.text[known..].trim_start_matches([':', ',', ' ', '"', '\'']).len()
     }
 
     /// The offset after `decoded`, which the file spells from `offset` on with other white space,

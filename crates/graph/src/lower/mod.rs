@@ -98,6 +98,8 @@ pub(crate) struct Lowering<'a> {
     calls: FxHashMap<(FunctionId, Vec<Option<Item>>, Scope), Item>,
     depth: usize,
     steps: usize,
+    /// The operations that loops run again, on their trips after the first.
+    repeated: usize,
     /// Whether a limit has been reported, after which nothing is lowered.
     exhausted: bool,
 }
@@ -115,6 +117,7 @@ impl<'a> Lowering<'a> {
             calls: FxHashMap::default(),
             depth: 0,
             steps: 0,
+            repeated: 0,
             exhausted: false,
         }
     }
@@ -174,6 +177,19 @@ impl<'a> Lowering<'a> {
         item
     }
 
+    /// Lowers something that will run `trips` times. Nested fractals multiply, so a short file
+    /// could otherwise ask for more work than any back end can unroll.
+    pub fn repeating<T>(
+        &mut self,
+        trips: u32,
+        lower: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let before = self.builder.size() + self.repeated;
+        let result = lower(self)?;
+        self.repeated += (self.builder.size() + self.repeated - before) * (trips as usize - 1);
+        self.check_limits().map(|()| result)
+    }
+
     fn check_limits(&mut self) -> Outcome<()> {
         let message = if self.exhausted {
             return Err(Fault::reported());
@@ -186,6 +202,11 @@ impl<'a> Lowering<'a> {
             format!(
                 "with its functions expanded, the material has more than the limit of {} operations",
                 limits::OPERATIONS
+            )
+        } else if self.repeated > limits::UNROLLED_OPERATIONS {
+            format!(
+                "with its octaves unrolled, the material has more than the limit of {} operations",
+                limits::UNROLLED_OPERATIONS
             )
         } else {
             return Ok(());

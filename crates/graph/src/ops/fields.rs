@@ -105,9 +105,19 @@ fn sum(
     p: Value,
     settings: &Fractal,
 ) -> Outcome<Value> {
-    let &Item::Function(basis) = arguments.item("basis") else {
-        return Ok(fields::fractal(&mut lowering.builder, p, built_in_basis(arguments), settings));
-    };
+    lowering.repeating(settings.octaves, |lowering| match *arguments.item("basis") {
+        Item::Function(basis) => sum_of_function(lowering, arguments, basis, p, settings),
+        _ => Ok(fields::fractal(&mut lowering.builder, p, built_in_basis(arguments), settings)),
+    })
+}
+
+fn sum_of_function(
+    lowering: &mut Lowering,
+    arguments: &Arguments,
+    basis: FunctionId,
+    p: Value,
+    settings: &Fractal,
+) -> Outcome<Value> {
     let open = OpenFractal::new(&mut lowering.builder, p, settings);
     let position = open.position(&mut lowering.builder);
     let octave = octave(lowering, arguments, basis, [position, open.seed()], settings.channels);

@@ -150,7 +150,12 @@ impl Resolver<'_> {
                     format!("expected a function, {}", suggest::one_of(options.iter().copied()))
                 })
             })
-            .hint("`matgraph nodes` lists the ops");
+            .hint(match text.is_ascii() {
+                true => "`matgraph nodes` lists the ops",
+                false => {
+                    "the names of ops are plain ASCII, and this has other letters; type it again"
+                }
+            });
         self.fail(problem)
     }
 }

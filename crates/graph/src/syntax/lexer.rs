@@ -1,6 +1,7 @@
 //! Splits an expression into tokens.
 
 use super::Literal;
+use crate::limits;
 use crate::report::Problem;
 use crate::source::Span;
 
@@ -60,6 +61,11 @@ pub(crate) fn parse_hex(text: &str) -> Option<[u8; 3]> {
 pub(super) fn tokens(text: &str, span: Span) -> Result<Vec<(Token<'_>, Span)>, Box<Problem>> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
+        if tokens.len() == limits::TOKENS {
+            let message =
+                format!("this expression is longer than the limit of {} tokens", limits::TOKENS);
+            return Err(Problem::error(span, message).hint("split it into several nodes").into());
+        }
         let start = text.len() - rest.len();
         let (length, token) = next(rest);
         let span = span.part(start..start + length);

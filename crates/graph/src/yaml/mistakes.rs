@@ -5,6 +5,7 @@ use crate::report::{Problem, Report};
 use crate::source::{FileId, Span};
 use crate::syntax::parse_hex;
 
+const PLAIN_SPACE: &str = "replace the non-breaking space with a plain one";
 const DECIMAL_COMMA: &str = "write decimals with a point, as in `0.5`, not a comma";
 
 /// The parser's own error, with its likely cause.
@@ -27,12 +28,22 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, file: FileId) -> Pr
         );
         return problem.hint(format!("put the colour in quotes: \"{color}\""));
     }
+    // It hides a key or an indent, which may fail on a later line too.
+    let structural = |&(at, _): &(usize, &str)| text[..at].ends_with([':', '\n', ' ']);
+    if let Some((at, _)) = text[..line_start + line.len()].match_indices('\u{a0}').find(structural)
+    {
+        return Problem::error(
+            Span::at(file, at),
+            "YAML does not take a non-breaking space for a space",
+        )
+        .hint(PLAIN_SPACE);
+    }
     let hint = if line.contains('\t') {
         Some("YAML does not allow tabs here; indent with spaces")
     } else if line.contains(['“', '”', '‘', '’']) {
         Some("replace the curly quotes with straight ones")
-    } else if line.contains('\u{a0}') {
-        Some("this line has a non-breaking space; replace it with a plain one")
+    } else if line.trim_start().starts_with("```") {
+        Some("remove the Markdown fence around the material")
     } else if message.contains("control characters") {
         Some("save the file as UTF-8")
     } else if message.contains("mapping values") {
@@ -79,7 +90,7 @@ pub(crate) fn hex_comment_hint(span: Span, report: &Report) -> Option<String> {
 /// Why a key that has no value might be there.
 pub(crate) fn stray_key_hint(Entry { key, value }: &Entry) -> Option<String> {
     if key.text.contains('\u{a0}') {
-        Some("this has a non-breaking space; replace it with a plain one".to_owned())
+        Some(PLAIN_SPACE.to_owned())
     } else if !value.is_null() {
         None
     } else if key.text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -98,6 +109,9 @@ pub(super) fn scalar_hint(text: &str) -> Option<String> {
 
 fn missing_space(text: &str) -> Option<String> {
     let (key, value) = text.split_once(':')?;
+    if value.starts_with('\u{a0}') {
+        return Some(PLAIN_SPACE.to_owned());
+    }
     Some(format!("put a space after the colon: `{key:.40}: {value:.40}`"))
 }
 

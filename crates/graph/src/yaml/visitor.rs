@@ -147,9 +147,10 @@ impl<'de> de::Visitor<'de> for &mut Reader<'_> {
     /// Most scalars are lent straight from the file, which tells where they are for free.
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Yaml, E> {
         let offset = text.as_ptr().addr().checked_sub(self.text.as_ptr().addr());
-        let trace = offset
-            .filter(|&offset| offset < self.text.len())
-            .map_or_else(|| Trace::Decoded(text.into()), Trace::Verbatim);
+        let trace = match offset.filter(|&offset| offset < self.text.len()) {
+            Some(offset) => Trace::Verbatim(offset..offset + text.len()),
+            None => Trace::Decoded(text.into()),
+        };
         Ok(Yaml { span: self.number(trace, text.len())?, data: Data::Text(text.to_owned()) })
     }
 

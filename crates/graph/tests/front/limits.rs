@@ -56,7 +56,7 @@ fn nesting_has_a_limit() {
         let nested =
             |depth| material(&format!("{}time{}", open.repeat(depth), close.repeat(depth)));
         load(&nested(limits::NESTING - 2));
-        assert_refused(&nested(100_000), "nested deeper than the limit");
+        assert_refused(&nested(10_000), "nested deeper than the limit");
     }
     assert_refused(&format!("outputs: {}", "[".repeat(1_000_000)), "nested deeper than the limit");
     assert_refused(&format!("outputs:\n{}1", "- ".repeat(100_000)), "nested deeper than the limit");
@@ -88,7 +88,9 @@ fn a_limit_is_reported_in_the_users_file() {
 
 #[test]
 fn expansion_has_a_limit() {
-    assert_refused(&tower(40, "@(x + 1) * @(x * 3)"), "operations");
+    assert_refused(&tower(40, "@(x + 1) * @(x * 3)"), "functions expanded");
+    assert_refused(&tower(8, "fbm(x, basis=@, octaves=32)"), "octaves unrolled");
+    assert_refused(&material(&"1 + ".repeat(limits::TOKENS)), "tokens");
     let records = lines(40, |index| format!("  r{index}: {{ a: r{0}, b: r{0} }}", index - 1));
     assert_refused(&format!("nodes:\n{records}  r0: 1\noutputs:\n  value: r40"), "items");
     let aliases = lines(9, |index| {
@@ -108,6 +110,18 @@ fn a_flood_of_errors_is_cut_short() {
         try_load(&format!("outputs:\n{}", lines(10_000, |index| format!("  a{index}: b{index}"))))
             .unwrap_err();
     assert_eq!(errors.len(), limits::DIAGNOSTICS);
+}
+
+#[test]
+fn errors_in_a_large_file_are_located() {
+    let nodes = lines(10_000, |index| format!("  n{index}: {index}"));
+    let errors =
+        try_load(&format!("nodes:\n{nodes}outputs:\n  a: .inf\n  b: #fff\n  c: >\n    1 +\n    x"))
+            .unwrap_err();
+    let places: Vec<_> =
+        errors.iter().map(|error| (error.location.line - 10_002, error.location.column)).collect();
+    assert_eq!(places, [(1, 6), (2, 6), (5, 5)]);
+    assert!(errors[1].hint.as_ref().is_some_and(|hint| hint.contains("\"#fff\"")));
 }
 
 /// Set `MATGRAPH_MUTATIONS` for a longer run.
