@@ -78,8 +78,11 @@ export async function launch(folders = {}) {
   const errors = [];
   return {
     errors,
-    /** @param {string} path */
-    async open(path) {
+    /**
+     * @param {string} path
+     * @param {(page: import("playwright-core").Page) => Promise<unknown>} [prepare] Runs before the page loads.
+     */
+    async open(path, prepare) {
       const page = await browser.newPage({ viewport: { width: 960, height: 540 } });
       page.setDefaultTimeout(300_000);
       page.on("pageerror", (error) => errors.push(error.message));
@@ -88,6 +91,7 @@ export async function launch(folders = {}) {
         const isProblem = ["error", "warning"].includes(message.type());
         if (isProblem && !message.text().includes("GPU stall due to ReadPixels")) errors.push(message.text());
       });
+      await prepare?.(page);
       await page.goto(`http://127.0.0.1:${port}${path}`);
       return page;
     },

@@ -86,7 +86,8 @@ export async function createStage(backend) {
     },
     /** @param {string} name */
     async dataTexture(name) {
-      return new THREE.TextureLoader().loadAsync(`/out/${name}.png`);
+      const texture = await new THREE.TextureLoader().loadAsync(`/out/${name}.png`);
+      return Object.assign(texture, { generateMipmaps: false, minFilter: THREE.LinearFilter });
     },
   };
 }

@@ -30,13 +30,14 @@ after(async () => {
   rmSync(out, { recursive: true });
 });
 
-test("each classic recipe is under 10 kB gzipped", (t) => {
-  for (const target of TARGETS) {
+// The module for WebGPURenderer carries the material in two languages.
+for (const [target, budget] of [["three", 10], ["three-webgpu", 12]]) {
+  test(`each classic recipe for ${target} is under ${budget} kB gzipped`, (t) => {
     const sizes = CLASSICS.map((name) => [name, gzipSync(readFileSync(join(out, `${name}.${target}.js`))).length]);
-    t.diagnostic(`${target}: ${sizes.join(" ")}`);
-    assert.deepEqual(sizes.filter(([, size]) => size >= 10_000), []);
-  }
-});
+    t.diagnostic(sizes.join(" "));
+    assert.deepEqual(sizes.filter(([, size]) => size >= 1000 * budget), []);
+  });
+}
 
 const assertAlike = (share, least = 0.99) => assert.ok(share >= least, `only ${share} of the pixels agree`);
 const assertUnlike = (share) => assert.ok(share < 0.9, `${share} of the pixels agree`);
@@ -103,9 +104,9 @@ for (const backend of ["webgl", "webgpu", "fallback"]) {
         const stock = new THREE.MeshPhysicalMaterial({ ...options, normalMap: await dataTexture("normal"), aoMap: await dataTexture("ao") });
         const turned = (material) => square(material).translateX(1).rotateY(Math.PI);
         return {
-          front: agreement(await draw(ball(live)), await draw(ball(stock)), 3),
-          back: agreement(await draw(turned(live)), await draw(turned(stock)), 3),
-          flat: agreement(await draw(ball(live)), await draw(ball(new THREE.MeshPhysicalMaterial(options))), 3),
+          front: agreement(await draw(ball(live)), await draw(ball(stock))),
+          back: agreement(await draw(turned(live)), await draw(turned(stock))),
+          flat: agreement(await draw(ball(live)), await draw(ball(new THREE.MeshPhysicalMaterial(options)))),
         };
       });
       assertAlike(front);
@@ -133,7 +134,7 @@ for (const backend of ["webgl", "webgpu", "fallback"]) {
         const [skinned, bone] = [new THREE.SkinnedMesh(rigged, createMaterial()), new THREE.Bone()];
         skinned.add(bone).bind(new THREE.Skeleton([bone]));
         posed(bone);
-        return [agreement(moved, stock, 3), agreement(moved, await draw(instanced)), agreement(moved, await draw(skinned))];
+        return [agreement(moved, stock), agreement(moved, await draw(instanced)), agreement(moved, await draw(skinned))];
       });
       shares.forEach((share) => assertAlike(share));
     });
@@ -159,7 +160,7 @@ for (const backend of ["webgl", "webgpu", "fallback"]) {
         sun.castShadow = false;
         return shares;
       });
-      assertAlike(lifted, 0.985);
+      assertAlike(lifted);
       assertUnlike(still);
       assert.ok(whole < 0.95);
     });

@@ -4,7 +4,7 @@
 //! the next, so nested loops and guards update one variable instead of copying it in and out.
 
 use super::form::Form;
-use super::plan::Plan;
+use super::plan::{LINE, Plan};
 use super::{Callee, Module};
 use crate::Interface;
 use crate::expr::Expr;
@@ -315,10 +315,14 @@ impl<'a> Function<'a> {
     fn end(&mut self, record: Option<&str>, results: &[(&str, Value)]) {
         let exprs: Vec<_> =
             results.iter().map(|&(_, value)| self.expr(self.plan.source(value))).collect();
-        self.line(&format!(
-            "return {};",
-            record.map_or_else(|| exprs[0].clone(), |record| Expr::call(record, &exprs))
-        ));
+        let whole = record.map_or_else(|| exprs[0].clone(), |record| Expr::call(record, &exprs));
+        match (record, format!("return {whole};")) {
+            (Some(record), line) if line.len() > LINE => {
+                let members: Vec<_> = exprs.iter().map(|expr| format!("        {expr}")).collect();
+                self.line(&format!("return {record}(\n{}\n    );", members.join(",\n")));
+            }
+            (_, line) => self.line(&line),
+        }
     }
 
     /// Returns the results, and adds the function to the module.

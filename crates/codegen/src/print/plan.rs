@@ -9,7 +9,7 @@ use matgraph_ir::{Block, Graph, Op, Ranges, Region, Schedule, Scope, ScopeKind, 
 use rustc_hash::FxHashMap;
 
 /// About how many characters an expression may have. This also bounds the printer's recursion.
-const LINE: usize = 90;
+pub const LINE: usize = 90;
 
 /// What is known of one value.
 #[derive(Clone, Default)]
@@ -75,7 +75,7 @@ impl<'a> Plan<'a> {
         plan.see_through_copies();
         plan.name_loop_results();
         let roots: Vec<_> = results.iter().map(|&(_, value)| plan.source(value)).collect();
-        if results.len() > 1 {
+        if ranges.is_none() && results.len() > 1 {
             for (&(name, _), root) in results.iter().zip(&roots) {
                 plan.entries[root.index()].name.get_or_insert(name);
             }

@@ -59,14 +59,15 @@ pub fn compile(program: &Program, options: &Options, renderer: Renderer) -> Resu
     Ok(Shader { text, interface, companion: Some(companion) })
 }
 
-/// A script without its imports and its JSDoc, which the declarations replace.
+/// A script without its imports and comments, which a page would only have to download.
 fn body(script: &str) -> String {
     let mut pieces = script.split("/**");
     let mut bare = String::from(pieces.next().unwrap_or_default());
     for (_, rest) in pieces.filter_map(|piece| piece.split_once("*/")) {
         bare += rest.trim_start();
     }
-    bare.lines().filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
+    let is_code = |line: &&str| !line.starts_with("import ") && !line.trim_start().starts_with("//");
+    bare.lines().filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }
 
 /// The type that a parameter reads as, and what else it accepts.
