@@ -10,7 +10,7 @@ use crate::{
 };
 use smallvec::SmallVec;
 
-/// A graph of scalar primitives, kernels and guards. Its only vectors are `uv`, `position`, and
+/// A graph of scalar primitives, kernels and guards. Its only vectors are inputs, and
 /// the operands and fields of kernels.
 #[derive(Clone, Debug)]
 pub struct Flat {
@@ -25,7 +25,15 @@ pub struct Flat {
 impl Specialized {
     /// Flattens for samples that face along `z` and are `pixel` wide and high.
     pub fn flatten(&self, bindings: &Bindings, pixel: [f64; 2]) -> Flat {
-        let point = Point::at([0.0; 3]).with_pixel(pixel);
+        self.flatten_with(bindings, Some(Point::at([0.0; 3]).with_pixel(pixel)))
+    }
+
+    /// Flattens for samples that each have their own normal and pixel.
+    pub fn flatten_for_surface(&self, bindings: &Bindings) -> Flat {
+        self.flatten_with(bindings, None)
+    }
+
+    fn flatten_with(&self, bindings: &Bindings, point: Option<Point>) -> Flat {
         let mut domain = Scalars { b: Builder::default(), bindings, point, guards: Vec::new() };
         let mut values = vec![[Value::default(); 4]; self.graph.size()];
         Walk {
@@ -46,7 +54,8 @@ impl Specialized {
 struct Scalars<'a> {
     b: Builder,
     bindings: &'a Bindings,
-    point: Point,
+    /// The normal and the pixel, if all samples share them.
+    point: Option<Point>,
     guards: Vec<Scope>,
 }
 
@@ -64,11 +73,14 @@ impl Domain for Scalars<'_> {
     }
 
     fn input(&mut self, input: Input, component: usize) -> Value {
-        if !matches!(input, Input::Uv | Input::Position) {
-            return self.b.float(self.point.input(input, component, self.bindings.time));
+        match (input, &self.point) {
+            (Input::Time, _) => self.b.float(self.bindings.time),
+            (Input::Uv | Input::Position, _) | (_, None) => {
+                let whole = self.b.input(input);
+                self.b.component(whole, component)
+            }
+            (_, Some(point)) => self.b.float(point.input(input, component, self.bindings.time)),
         }
-        let whole = self.b.input(input);
-        self.b.component(whole, component)
     }
 
     fn param(&mut self, index: usize, kind: Kind, component: usize) -> Value {

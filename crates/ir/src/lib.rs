@@ -5,6 +5,7 @@
 //! leaves only what a back end has to print or run, in the order that a [`Schedule`] gives.
 
 mod builder;
+pub mod color;
 pub mod cost;
 mod derive;
 pub mod fields;

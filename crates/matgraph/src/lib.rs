@@ -32,7 +32,6 @@
 //! The `gpu` feature adds wgpu, and the default `cli` feature adds that and the `matgraph`
 //! command. With `default-features = false` there is neither.
 
-pub mod color;
 mod cost;
 #[cfg(feature = "gpu")]
 pub mod diff;
@@ -55,7 +54,7 @@ pub use renderer::{Backend, Renderer};
 
 pub use matgraph_codegen::{Encoding, Interface, Options, Shader, Target};
 pub use matgraph_graph::{Diagnostic, Diagnostics, Document, Expression, Section, Severity};
-pub use matgraph_ir::{Interval, Param, ParamKind, Request, Root, cost::Work};
+pub use matgraph_ir::{Interval, Param, ParamKind, Request, Root, color, cost::Work};
 #[cfg(feature = "gpu")]
 pub use matgraph_runtime::gpu::{self, Gpu};
 pub use matgraph_runtime::{View, Window};

@@ -69,6 +69,15 @@ impl Renderer {
         self.program.channels()
     }
 
+    /// Takes other parameters or another time, from [`Material::bindings`] of the same material.
+    /// No shader is compiled again.
+    pub fn rebind(&mut self, bindings: &Bindings) {
+        self.bindings.clone_from(bindings);
+        if let Engine::Cpu(last) = &mut self.engine {
+            *last = None;
+        }
+    }
+
     /// Computes the window of a view, row by row from the top. Only a GPU can fail.
     ///
     /// # Panics

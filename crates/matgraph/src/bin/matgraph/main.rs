@@ -7,11 +7,15 @@ mod files;
 mod flags;
 mod options;
 mod progress;
+mod stack;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use console::Console;
 use std::process::ExitCode;
+
+/// What shells report for a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 /// Compiles node-graph materials from YAML to shaders, and renders them on the CPU or the GPU.
 #[derive(Parser)]
@@ -33,7 +37,7 @@ enum Command {
     Check(commands::check::Check),
     /// Write a shader
     Compile(commands::compile::Compile),
-    /// Write one output as .png, .exr or .npy
+    /// Write one output as an image, an animation or a volume
     Render(commands::render::Render),
     /// Give exact values at points
     Sample(commands::sample::Sample),
@@ -77,6 +81,8 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli, console: Console) -> Result<Verdict> {
+    // Without a handler an interrupt leaves a hidden file behind, but still harms nothing.
+    let _ = ctrlc::set_handler(|| files::atomic::abandon(INTERRUPTED));
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }

@@ -1,6 +1,6 @@
 //! `diff`: the CPU against the GPU, with a picture of where they differ.
 
-use crate::files::{self, Format, Shape, Storage, png};
+use crate::files::{self, Format, Levels, Shape, Storage};
 use crate::options::{Filtering, Image, Settings, usage};
 use crate::{Verdict, console::Console, flags, progress::Progress};
 use anyhow::Result;
@@ -96,7 +96,7 @@ fn draw(path: &Path, comparisons: &[Comparison]) -> Result<()> {
     let (width, height) = (first.view.window.width as usize, first.view.window.height as usize);
     let outputs: Vec<_> = comparisons.iter().flat_map(|comparison| &comparison.outputs).collect();
     let shape = Shape { width: 3 * width, height: outputs.len() * height, channels: 3 };
-    let storage = Storage::Png(png::Levels { encoding: Encoding::Srgb, sixteen_bits: false });
+    let storage = Storage::Png(Levels { encoding: Encoding::Srgb, sixteen_bits: false });
     files::write_image(path, shape, storage, |rows, strip| {
         for (row, pixels) in rows.zip(strip.as_chunks_mut().0.chunks_mut(shape.width)) {
             let output = outputs[row / height];

@@ -1,13 +1,13 @@
-//! `render`: one output as an image file.
+//! `render`: one output as an image, an animation or a volume.
 
 use crate::console::{Console, counted, pair};
-use crate::files::{self, Format, Shape, Storage, png};
+use crate::files::{self, Content, Format, Layers, Levels, Shape, Storage, atomic};
 use crate::options::{Filtering, Image, Machine, Settings, usage};
+use crate::stack::{self, Stack};
 use crate::{Verdict, flags, progress::Progress};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use matgraph::{Backend, Encoding, Interval, Material, RangeSource, Request, View, Window};
-use rayon::prelude::*;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -15,8 +15,8 @@ use std::path::PathBuf;
 pub struct Render {
     /// The material
     file: PathBuf,
-    /// The .png, .exr or .npy file to write
-    #[arg(short, long, value_parser = flags::path_in(&[Format::Png, Format::Exr, Format::Npy]))]
+    /// The .png, .exr, .npy or .ktx2 file to write
+    #[arg(short, long, value_parser = flags::path_in(&[Format::Png, Format::Exr, Format::Npy, Format::Ktx2]))]
     out: (PathBuf, Format),
     /// The output or node [default: color, else the first output]
     #[arg(long, value_name = "NAME")]
@@ -24,7 +24,7 @@ pub struct Render {
     /// Samples to average in each pixel, rounded up to a square grid
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=4096))]
     samples: u32,
-    /// Bits for each channel of a PNG [default: 16 for height, else 8]
+    /// Bits for each channel of a PNG; in a KTX2, 16 means float [default: 16 for height, else 8]
     #[arg(long, value_parser = PossibleValuesParser::new(["8", "16"]).try_map(|bits| bits.parse::<u8>()))]
     bits: Option<u8>,
     /// The values that black and white stand for in a PNG, which is then linear
@@ -32,6 +32,8 @@ pub struct Render {
     range: Option<[f64; 2]>,
     #[command(flatten)]
     image: Image,
+    #[command(flatten)]
+    stack: Stack,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -47,19 +49,21 @@ impl Render {
         let name = self.output.as_deref().unwrap_or(material.main_output());
         let storage = match format {
             Format::Png => Storage::Png(self.levels(&material, name, console)?),
+            Format::Ktx2 => self.texture(&material, name, console)?,
             _ if self.bits.is_some() || self.range.is_some() => {
-                return Err(usage("--bits and --range apply only to .png files"));
+                return Err(usage("--bits and --range apply only to .png and .ktx2 files"));
             }
             Format::Exr => Storage::Exr,
             Format::Npy => Storage::Npy,
         };
-        let range = if let Storage::Png(levels) = storage { Some(levels.range()) } else { None };
+        let (levels, layers) = (storage.levels(), self.stack.layers(&material)?);
+        let range = levels.map(Levels::range);
         let (backend, machine) = self.machine.open(console)?;
         if !matches!(backend, Backend::Double) && is_finer_than_float32(&view) {
             console.note("float32 can hardly tell these pixels apart; --precision double renders them smoothly");
         }
-        let mut renderer = material
-            .renderer(&Request::values([name], self.filtering.is_on(&material)), &backend)?;
+        let request = Request::values([name], self.filtering.is_on(&material));
+        let mut renderer = material.renderer(&request, &backend)?;
 
         let shape = Shape {
             width: view.window.width as usize,
@@ -67,47 +71,80 @@ impl Render {
             channels: renderer.channels(),
         };
         let side = (self.samples - 1).isqrt() + 1;
-        let (progress, mut clipped) = (Progress::new("rendering", shape.height), 0);
-        files::write_image(out, shape, storage, |rows, strip| {
-            let window = Window {
-                y: view.window.y + rows.start as u32,
-                height: rows.len() as u32,
-                ..view.window
-            };
-            renderer.supersample(&View { window, ..view }, side, strip)?;
-            clipped += range.map_or(0, |range| count_outside(strip, range));
-            progress.advance(rows.len());
-            Ok(())
-        })?;
+        let progress = Progress::new("rendering", shape.height * layers.count());
+        let (mut staged, mut clipped) = (Vec::new(), 0);
+        for (first, image) in
+            stack::images(&self.out, shape, layers, storage)?.into_iter().enumerate()
+        {
+            staged.extend(files::stage_images(&[image], |layer, rows, strips| {
+                let layer = first + layer;
+                if let (Layers::Frames { seconds, .. }, 1.., 0) = (layers, layer, rows.start) {
+                    let time = material.bindings().time + seconds * layer as f64;
+                    renderer.rebind(material.clone().set_time(time)?.bindings());
+                }
+                let window = Window {
+                    y: view.window.y + rows.start as u32,
+                    height: rows.len() as u32,
+                    ..view.window
+                };
+                let part = self.stack.view(View { window, ..view }, layer);
+                renderer.supersample(&part, side, &mut strips[0])?;
+                clipped += levels.map_or(0, |levels| levels.clipped(&strips[0]));
+                progress.advance(rows.len());
+                Ok(())
+            })?);
+        }
+        atomic::commit(staged)?;
         drop(progress);
 
         if let Some(Interval { low, high }) = range.filter(|_| clipped > 0) {
             let values = counted(clipped, "value");
             console.note(&format!(
-                "the PNG clips {values} of `{name}` to [{}, {}]; .exr and .npy keep them",
-                low as f32, high as f32
+                "the {} clips {values} of `{name}` to [{}, {}]; .exr and .npy keep them",
+                format.extension().to_uppercase(),
+                low as f32,
+                high as f32
             ));
         }
-        let report = json!({
+        let mut report = json!({
             "ok": true, "file": out.to_string_lossy(), "output": name, "backend": machine,
             "width": shape.width, "height": shape.height, "channels": shape.channels,
             "region": view.region, "samples": side * side, "range": range.map(pair), "clipped": clipped,
         });
+        match layers {
+            Layers::One => {}
+            Layers::Frames { count, seconds } => {
+                (report["frames"], report["fps"]) = (json!(count), json!(seconds.recip()));
+            }
+            Layers::Slices(count) => report["depth"] = json!(count),
+        }
         console.result("", report)?;
         Ok(Verdict::Passed)
     }
 
+    /// How a KTX2 holds the output. Floats need no range.
+    fn texture(&self, material: &Material, name: &str, console: Console) -> Result<Storage> {
+        if self.bits.map_or(name == "height", |bits| bits == 16) {
+            if self.range.is_some() {
+                return Err(usage("this KTX2 holds floats; --range needs --bits 8"));
+            }
+            let levels = Levels { encoding: Encoding::Linear(Interval::UNIT), sixteen_bits: true };
+            return Ok(Storage::Ktx2(levels, Content::Plain));
+        }
+        Ok(Storage::Ktx2(self.levels(material, name, console)?, Content::Plain))
+    }
+
     /// How the PNG holds the output. A range that the user could not guess is announced.
-    fn levels(&self, material: &Material, name: &str, console: Console) -> Result<png::Levels> {
+    fn levels(&self, material: &Material, name: &str, console: Console) -> Result<Levels> {
         let sixteen_bits = self.bits.map_or(name == "height", |bits| bits == 16);
         if let Some([low, high]) = self.range {
-            return Ok(png::Levels {
+            return Ok(Levels {
                 encoding: Encoding::Linear(Interval::new(low, high)),
                 sixteen_bits,
             });
         }
         let found = material.levels(name)?;
-        let levels = png::Levels { encoding: found.encoding, sixteen_bits };
+        let levels = Levels { encoding: found.encoding, sixteen_bits };
         let origin = match found.source {
             RangeSource::Standard => return Ok(levels),
             RangeSource::Guaranteed => "its guaranteed range",
@@ -128,14 +165,4 @@ fn is_finer_than_float32(view: &View) -> bool {
     let ([u0, v0, u1, v1], [width, height]) =
         (view.region.map(f64::abs), view.pixel().map(f64::abs));
     (width / u0.max(u1)).min(height / v0.max(v1)) < 4.0 * f64::from(f32::EPSILON)
-}
-
-/// The values that are outside a range by more than rounding.
-fn count_outside(values: &[f32], range: Interval) -> usize {
-    let margin = 1e-5 * (range.high - range.low);
-    let (low, high) = ((range.low - margin) as f32, (range.high + margin) as f32);
-    let count = |part: &[f32]| {
-        part.iter().map(|&x| u32::from((x < low) | (x > high))).sum::<u32>() as usize
-    };
-    values.par_chunks(1 << 16).map(count).sum()
 }

@@ -3,7 +3,7 @@
 /// Encodes a linear component. The curve continues above 1, and is mirrored below 0.
 ///
 /// ```
-/// assert_eq!((matgraph::color::encode_srgb(0.216) * 255.0).round(), 128.0);
+/// assert_eq!((matgraph_ir::color::encode_srgb(0.216) * 255.0).round(), 128.0);
 /// ```
 pub fn encode_srgb(linear: f64) -> f64 {
     let size = linear.abs();

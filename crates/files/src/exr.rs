@@ -1,6 +1,6 @@
 //! OpenEXR output: linear float32 scan lines, compressed without loss.
 
-use super::Shape;
+use crate::Shape;
 use anyhow::{Result, anyhow};
 use exr::block::{UncompressedBlock, writer::ChunksWriter};
 use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use std::io::{Seek, Write};
 
 /// The rows that the format compresses together.
-pub(super) const BLOCK_ROWS: usize = 16;
+pub(crate) const BLOCK_ROWS: usize = 16;
 
 /// Writes `Y`, `RG`, `RGB` or `RGBA`. Each strip but the last is a whole number of blocks.
-pub(super) fn write(
+pub(crate) fn write(
     file: impl Write + Seek,
     shape: Shape,
     strips: impl Iterator<Item = Vec<f32>>,

@@ -5,7 +5,7 @@ use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 use std::io::Write;
 
 /// The first bytes of every such file.
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// Writes float32 samples of this shape, with a last axis for the channels if there are several.
 pub fn write(
@@ -26,7 +26,7 @@ pub fn write(
 }
 
 /// Reads a table of floats or integers: the number of columns, and the numbers row by row.
-pub(super) fn read_table(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
+pub fn read_table(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
     let file = NpyFile::new(bytes)?;
     let &[rows, columns] = file.shape() else {
         bail!("its shape is {:?}, but points need (N, 2) or (N, 3)", file.shape())
