@@ -19,7 +19,7 @@ functions:
     inputs: { x: any }
     # The pieces meet, so there is no edge to filter; `select` would pay for a filter anyway.
     nodes:
-      curve: pow((x + 0.055) / 1.055, 2.4)
+      curve: pow((max(x, 0) + 0.055) / 1.055, 2.4)
     result: mix(x / 12.92, curve, max(sign(x - 0.04045), 0))
     examples: [srgb_to_linear(uv)]
 
@@ -27,7 +27,7 @@ functions:
     doc: Encodes each component as sRGB. Outputs are linear, so this is for arithmetic on encoded values.
     inputs: { x: any }
     nodes:
-      curve: 1.055 * pow(x, 1 / 2.4) - 0.055
+      curve: 1.055 * pow(max(x, 0.001), 1 / 2.4) - 0.055
     result: mix(min(x, 1) * 12.92, curve, max(sign(x - 0.0031308), 0))
     examples: [linear_to_srgb(uv)]
 

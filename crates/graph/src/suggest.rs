@@ -2,7 +2,9 @@
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // These bound the time that a hint can take in a huge file.
     const LONGEST_NAME: usize = 64;
+    const MOST_COMPARED: usize = 10_000;
     let name = name.to_lowercase();
     let allowed = name.chars().count().div_ceil(3).min(name.len().saturating_sub(1));
     candidates
@@ -10,6 +12,7 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|candidate| {
             candidate.len() <= LONGEST_NAME && candidate.len().abs_diff(name.len()) <= allowed
         })
+        .take(MOST_COMPARED)
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min()

@@ -287,7 +287,11 @@ impl Lowering<'_> {
         self.frames.pop();
 
         let Some(scope) = scope else { return Ok(result) };
-        let result = result.map_values("", |value, _| self.builder.exit(scope, value));
+        let result = result.map_values("", |value, path| {
+            let value =
+                path.strip_prefix('_').map_or(value, |field| self.builder.name(value, field));
+            self.builder.exit(scope, value)
+        });
         self.builder.close(scope);
         Ok(result)
     }

@@ -154,6 +154,7 @@ impl<'a> Lowering<'a> {
             };
             self.report.add(calls.take(CALLS_SHOWN).fold(problem, note));
         }
+        debug_assert!(self.report.has_errors(), "poison without an error would drop an output");
         Item::Poison
     }
 

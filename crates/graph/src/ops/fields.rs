@@ -52,19 +52,22 @@ pub(super) fn warp(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<It
         &strength.into(),
         lowering.builder.width(p).min(lowering.builder.width(strength)),
     )?;
-    let (settings, mut outcome) = (settings(lowering, arguments, Shape::Fbm)?, Ok(()));
+    let (settings, mut first_fault) = (settings(lowering, arguments, Shape::Fbm)?, None);
     // The IR hands the builder to the callback, and a user's basis needs it back in the lowering.
     let mut builder = std::mem::take(&mut lowering.builder);
     let moved =
         fields::warp(&mut builder, p, strength, levels, &settings, |builder, at, settings| {
+            if first_fault.is_some() {
+                return at;
+            }
             std::mem::swap(builder, &mut lowering.builder);
             let push = sum(lowering, arguments, at, settings)
                 .and_then(|push| lowering.floats_of_width(&push.into(), settings.channels));
             std::mem::swap(builder, &mut lowering.builder);
-            push.map_err(|fault| outcome = Err(fault)).unwrap_or(at)
+            push.map_err(|fault| first_fault = Some(fault)).unwrap_or(at)
         });
     lowering.builder = builder;
-    outcome.map(|()| moved.into())
+    first_fault.map_or(Ok(moved.into()), Err)
 }
 
 fn settings(lowering: &mut Lowering, arguments: &Arguments, shape: Shape) -> Outcome<Fractal> {

@@ -89,7 +89,9 @@ fn a_limit_is_reported_in_the_users_file() {
 #[test]
 fn expansion_has_a_limit() {
     assert_refused(&tower(40, "@(x + 1) * @(x * 3)"), "functions expanded");
-    assert_refused(&tower(8, "fbm(x, basis=@, octaves=32)"), "octaves unrolled");
+    for result in ["fbm(x, basis=@, octaves=32)", "warp(x, basis=@, levels=8)"] {
+        assert_refused(&tower(8, result), "octaves unrolled");
+    }
     assert_refused(&material(&"1 + ".repeat(limits::TOKENS)), "tokens");
     let records = lines(40, |index| format!("  r{index}: {{ a: r{0}, b: r{0} }}", index - 1));
     assert_refused(&format!("nodes:\n{records}  r0: 1\noutputs:\n  value: r40"), "items");
