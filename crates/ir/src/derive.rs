@@ -3,7 +3,9 @@
 //! The same chain rule carries gradients, pixel footprints, lost variance and tiling periods.
 //! Kernels give their own gradients; for higher orders the traced kernel is differentiated.
 
-use crate::{Axis, Builder, Field, Input, Kernel, Kind, Op, Prim, Reads, ScopeKind, Value};
+use crate::{
+    Axis, Builder, Field, Input, Kernel, Kind, Op, Operand, Prim, Reads, ScopeKind, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::f64::consts::LN_2;
@@ -14,21 +16,53 @@ const STEEPEST_CUSP: f64 = 1e6;
 /// A derivative; `None` where it is known to be zero.
 pub(crate) type Tangent = Option<Value>;
 
-/// The values that `root` needs, as far as `is_open` lets the search go, operands first.
-pub(crate) fn open_operands(
-    b: &Builder,
+/// `root` and what it needs, operands first. `operands` gives none for a value that is left out.
+pub(crate) fn needed(
     root: Value,
-    is_open: impl Fn(Value) -> bool,
+    mut operands: impl FnMut(Value) -> Option<SmallVec<[Value; 4]>>,
 ) -> Vec<Value> {
-    let (mut found, mut pending) = (FxHashSet::default(), vec![root]);
+    let (mut seen, mut found, mut pending) = (FxHashSet::default(), Vec::new(), vec![root]);
     while let Some(value) = pending.pop() {
-        if is_open(value) && found.insert(value) && b[value].op != Op::Hold {
-            pending.extend(&b[value].args);
+        if seen.insert(value)
+            && let Some(operands) = operands(value)
+        {
+            found.push(value);
+            pending.extend(operands);
         }
     }
-    let mut found: Vec<_> = found.into_iter().collect();
     found.sort_unstable();
     found
+}
+
+/// Whether a value can have a derivative when the inputs in `moved` change.
+fn can_move(b: &Builder, value: Value, moved: Reads) -> bool {
+    b[value].reads.any(moved) && b.ty(value).kind == Kind::Float && b[value].op != Op::Hold
+}
+
+/// The one argument through which the result of a function depends on space, if there is only one.
+///
+/// Such a function is differentiated along that argument, once for all axes. A fractal then sums
+/// its kernel's gradients as they are, and the warp before it is applied to the sum alone.
+fn sole_argument(b: &Builder, result: Value) -> Option<Value> {
+    let Op::Exit(function) = b[result].op else { return None };
+    let ScopeKind::Function(_) = b[function] else { return None };
+    let (mut arguments, mut is_complete) = (Vec::new(), true);
+    needed(b[result].args[0], |value| {
+        let node = &b[value];
+        if !can_move(b, value, Reads::SPACE) || b[b.source(value)].op == Op::Hold {
+            return None;
+        }
+        if node.op == Op::Enter(function) || b.depth(node.scope) < b.depth(function) {
+            arguments.push(value);
+            return None;
+        }
+        is_complete &= !matches!(node.op, Op::Carry(_)) || b.nexts.contains_key(&value);
+        Some(b.dependencies(value).collect())
+    });
+    match arguments[..] {
+        [only] if is_complete && b[only].op == Op::Enter(function) => Some(only),
+        _ => None,
+    }
 }
 
 /// The derivatives made so far.
@@ -37,6 +71,7 @@ pub(crate) struct Derivatives {
     known: FxHashMap<(Value, Axis), Tangent>,
     /// Kernel fields spelt out in primitives.
     traced: FxHashMap<Value, Value>,
+    sole_arguments: FxHashMap<Value, Option<Value>>,
     /// Carried values whose tangents still need a next.
     unfinished: Vec<(Value, Axis)>,
 }
@@ -47,15 +82,21 @@ impl Derivatives {
         let moved = match axis {
             Axis::Uv(_) => Reads::UV,
             Axis::Position(_) => Reads::POSITION,
-            Axis::Screen(_) => Reads::SPACE,
+            Axis::Screen(_) | Axis::Argument(..) => Reads::SPACE,
         };
         let place = (b.scope, b.site);
-        let is_open = |value: Value| {
-            b[value].reads.any(moved)
-                && b.ty(value).kind == Kind::Float
-                && !self.known.contains_key(&(value, axis))
-        };
-        for value in open_operands(b, root, is_open) {
+        let is_inside = |value: Value| !matches!(axis, Axis::Argument(of, _) if b.depth(b[value].scope) < b.depth(b[of].scope));
+        let open = needed(root, |value| {
+            if !can_move(b, value, moved)
+                || !is_inside(value)
+                || self.known.contains_key(&(value, axis))
+            {
+                return None;
+            }
+            let sole = *self.sole_arguments.entry(value).or_insert_with(|| sole_argument(b, value));
+            Some(b[sole.unwrap_or(value)].args.clone())
+        });
+        for value in open {
             (b.scope, b.site) = (b[value].scope, b[value].site);
             let tangent = self.tangent(b, value, axis).filter(|&tangent| !b.is(tangent, 0.0));
             if let (Some(tangent), Some(name)) = (tangent, &b[value].name) {
@@ -87,6 +128,14 @@ impl Derivatives {
         let node = b[value].clone();
         match node.op {
             Op::Input(input) => Some(seed(b, input, axis)),
+            _ if let Axis::Argument(of, index) = axis
+                && of == value =>
+            {
+                Some(unit(b, node.ty.width, index))
+            }
+            _ if let Some(argument) = self.sole_arguments[&value] => {
+                self.through(b, value, argument, axis)
+            }
             Op::Field(field) => self.field(b, value, field, axis),
             Op::Carry(scope) => {
                 let first = self.get(node.args[0], axis).unwrap_or_else(|| b.zero(node.ty));
@@ -99,6 +148,18 @@ impl Derivatives {
                 chain(b, value, &tangents)
             }
         }
+    }
+
+    /// The chain rule at the edge of a function.
+    fn through(&mut self, b: &mut Builder, result: Value, argument: Value, axis: Axis) -> Tangent {
+        let (moved, function) = (self.get(b[argument].args[0], axis)?, b[argument].scope);
+        let mut sum = b.zero(b.ty(result));
+        for (index, moved) in b.components(moved).into_iter().enumerate() {
+            let inside = self.of(b, b[result].args[0], Axis::Argument(argument, index));
+            let slope = b.exit(function, inside);
+            sum = b.mul_add(slope, moved, sum);
+        }
+        Some(sum)
     }
 
     fn field(&mut self, b: &mut Builder, value: Value, field: Field, axis: Axis) -> Tangent {
@@ -142,6 +203,7 @@ fn suffix(axis: Axis) -> &'static str {
         Axis::Uv(index) => ["du", "dv"][index],
         Axis::Position(index) => ["dpx", "dpy", "dpz"][index],
         Axis::Screen(index) => ["dx", "dy"][index],
+        Axis::Argument(_, index) => ["by_x", "by_y", "by_z", "by_w"][index],
     }
 }
 
@@ -149,10 +211,15 @@ fn seed(b: &mut Builder, input: Input, axis: Axis) -> Value {
     match (input, axis) {
         (Input::Uv, Axis::Screen(index)) => b.input([Input::UvDx, Input::UvDy][index]),
         (_, Axis::Screen(index)) => b.input([Input::PositionDx, Input::PositionDy][index]),
-        (_, Axis::Uv(index) | Axis::Position(index)) => {
-            b.floats(&[0, 1, 2].map(|component| f64::from(component == index))[..input.ty().width])
+        (_, Axis::Uv(index) | Axis::Position(index) | Axis::Argument(_, index)) => {
+            unit(b, input.ty().width, index)
         }
     }
+}
+
+/// The unit vector along one axis.
+pub(crate) fn unit(b: &mut Builder, width: usize, axis: usize) -> Value {
+    b.floats(&[0, 1, 2, 3].map(|component| f64::from(component == axis))[..width])
 }
 
 /// How `value` changes when its operands change by `tangents`. Inputs, kernels and carried
@@ -178,8 +245,12 @@ pub(crate) fn chain(b: &mut Builder, value: Value, tangents: &[Tangent]) -> Tang
             let (left, right) = (b.dot(d[0], node.args[1]), b.dot(node.args[0], d[1]));
             b.add(left, right)
         }
-        // A constant is more use folded than passed in.
-        Op::Enter(_) if b.constant(d[0]).is_some() => d[0],
+        // A constant is more use folded than passed in, and a guard needs only the value.
+        Op::Enter(scope)
+            if b.constant(d[0]).is_some() || matches!(b[scope], ScopeKind::Guard(_)) =>
+        {
+            d[0]
+        }
         Op::Construct | Op::Swizzle(_) | Op::Enter(_) | Op::Exit(_) => b.push(node.op, &d, node.ty),
         Op::Merge(_) => {
             d[0] = node.args[0];
@@ -202,11 +273,17 @@ fn primitive(
     let three = |values: &[Value]| [0, 1, 2].map(|index| values[index.min(values.len() - 1)]);
     let ([x, y, z], [dx, dy, dz]) = (three(args), three(tangents));
     Some(match prim {
-        Add | Sub | Neg => b.prim(prim, tangents),
+        Sub if b.is(dx, 0.0) => scaled(b, -1.0, dy),
+        Add | Sub => b.prim(prim, tangents),
+        Neg => scaled(b, -1.0, dx),
         Fract | Finite => dx,
+        Mul if x == y && dx == dy => {
+            let doubled = scaled(b, 2.0, dx);
+            scaled(b, x, doubled)
+        }
         Mul => {
-            let right = b.mul(x, dy);
-            b.mul_add(dx, y, right)
+            let (left, right) = (scaled(b, y, dx), scaled(b, x, dy));
+            b.add(left, right)
         }
         Div => {
             let stretch = b.mul(result, dy);
@@ -223,7 +300,11 @@ fn primitive(
         }
         Min | Max => {
             let is_first = if prim == Min { b.le(x, y) } else { b.le(y, x) };
-            b.select(is_first, dx, dy)
+            if !b.is(dy, 0.0) {
+                return Some(b.select(is_first, dx, dy));
+            }
+            let gate = b.select(is_first, 1.0, 0.0);
+            scaled(b, gate, dx)
         }
         Clamp => {
             let (is_low, raised) = (b.lt(x, y), b.max(x, y));
@@ -237,7 +318,7 @@ fn primitive(
         Select => b.select(x, dy, dz),
         Abs | Sqrt | Exp2 | Log2 | Sin | Cos => {
             let slope = slope(b, prim, x, result);
-            b.mul(slope, dx)
+            scaled(b, slope, dx)
         }
         Pow => {
             let (lowered, is_cusp) = (b.sub(y, 1.0), b.lt(y, 1.0));
@@ -265,6 +346,40 @@ fn primitive(
             b.mul(slope, change)
         }
         _ => return None,
+    })
+}
+
+/// `factor * tangent`. Along a chain of such steps the factors are multiplied first, since their
+/// product is the same for every axis. Uniform ones stay with a kernel's slope, where the CPU
+/// engine applies them for nothing.
+fn scaled(b: &mut Builder, factor: impl Operand, tangent: Value) -> Value {
+    let factor = factor.value(b);
+    let Some((earlier, base)) =
+        product(b, tangent).filter(|product| b.width(product.0) == b.width(factor))
+    else {
+        return b.mul(factor, tangent);
+    };
+    let is_uniform = !b[factor].reads.any(Reads::SPACE);
+    if is_uniform && is_scaled_slope(b, base) {
+        let base = scaled(b, factor, base);
+        b.mul(earlier, base)
+    } else if !is_uniform && is_scaled_slope(b, tangent) {
+        b.mul(factor, tangent)
+    } else {
+        let both = b.mul(earlier, factor);
+        b.mul(both, base)
+    }
+}
+
+fn product(b: &Builder, value: Value) -> Option<(Value, Value)> {
+    (b[value].op == Op::Prim(Prim::Mul)).then(|| (b[value].args[0], b[value].args[1]))
+}
+
+fn is_scaled_slope(b: &Builder, value: Value) -> bool {
+    product(b, value).is_some_and(|(factor, slope)| {
+        let is_component =
+            matches!(b[slope].op, Op::Swizzle(_)) && matches!(b[b[slope].args[0]].op, Op::Field(_));
+        is_component && !b[factor].reads.any(Reads::SPACE)
     })
 }
 

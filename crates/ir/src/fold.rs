@@ -68,6 +68,14 @@ impl Builder {
             Or if self.is(a, 1.0) || self.is(b, 1.0) => self.truth(true),
             Mul if self.is(a, -1.0) => self.neg(b),
             Mul if self.is(b, -1.0) => self.neg(a),
+            Mul if self.constant(a).is_some()
+                && self[b].op == Op::Prim(Select)
+                && self[b].args[1..].iter().all(|&branch| self.constant(branch).is_some()) =>
+            {
+                let [condition, yes, no] = [0, 1, 2].map(|index| self[b].args[index]);
+                let [yes, no] = [yes, no].map(|branch| self.mul(a, branch));
+                self.select(condition, yes, no)
+            }
             Sub if self.is(a, 0.0) => self.neg(b),
             Sub if a == b => self.zero(ty),
             Add if let Some(b) = minus_b => self.sub(a, b),
@@ -137,8 +145,16 @@ impl Builder {
         Some(self.swizzle(whole?, &picks))
     }
 
-    /// A constant with at most one non-zero component picks and scales.
+    /// A constant with at most one non-zero component picks and scales, also when it is scaled itself.
     fn simpler_dot(&mut self, x: Value, constant: Value) -> Option<Value> {
+        if let (Op::Prim(Prim::Mul), &[vector, factor]) =
+            (self[constant].op, &self[constant].args[..])
+            && self.width(factor) == 1
+            && self.constant(vector).is_some()
+        {
+            let picked = self.simpler_dot(x, vector)?;
+            return Some(self.mul(factor, picked));
+        }
         let numbers = self.constant(constant)?;
         let mut used = (0..4).filter(|&index| numbers[index] != 0.0);
         let index = used.next().unwrap_or(0);

@@ -71,6 +71,8 @@ pub enum Axis {
     Position(usize),
     /// One pixel across (0) or up (1). Such a derivative is 0 where filtering is off.
     Screen(usize),
+    /// A component of an `Enter` of a function, for the values inside that function.
+    Argument(Value, usize),
 }
 
 /// What filtering takes out of a value.

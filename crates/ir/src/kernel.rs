@@ -151,7 +151,7 @@ fn noise<M: Machine, const D: usize, N: Noise<M, D>>(
     p: [M::F; D],
     fields: &[Field],
 ) -> Results<M::F> {
-    let (m, noise) = (lattice.m, N::locate(lattice, p));
+    let (m, noise) = (lattice.m, N::locate(lattice, &lattice.cell(p)));
     let mut channels = [None; 4];
     let mut channel = |index: usize| {
         *channels[index].get_or_insert_with(|| noise.channel(m, m.uint(hash::CHANNEL[index])))

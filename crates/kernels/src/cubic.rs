@@ -1,6 +1,6 @@
 //! Perlin and value noise: the corners of a unit cube, blended along one axis after another.
 
-use crate::lattice::Lattice;
+use crate::lattice::{Cell, Lattice};
 use crate::noise::{Noise, Sample};
 use crate::{Machine, hash};
 
@@ -31,13 +31,12 @@ impl<M: Machine, const D: usize, const SLOPED: bool> Noise<M, D> for Cubic<M, D,
         if SLOPED { [0.4999, 0.3308, 0.1989, 0.21][D - 1] } else { 0.9999 / hash::INT_RANGE };
 
     #[inline(always)]
-    fn locate(lattice: &Lattice<M, D>, p: [M::F; D]) -> Self {
+    fn locate(lattice: &Lattice<M, D>, cell: &Cell<M, D>) -> Self {
         let m = lattice.m;
-        let cell = lattice.cell(p);
         let mut keys = [m.uint(0); 16];
         for corner in 0..1 << D {
             let high = per_axis!(D, axis => m.truth(corner >> axis & 1 == 1));
-            keys[corner] = lattice.corner_key(&cell, high);
+            keys[corner] = lattice.corner_key(cell, high);
         }
         Self { keys, local: cell.local }
     }

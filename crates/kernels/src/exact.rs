@@ -34,10 +34,10 @@ impl Machine for Exact {
         x.abs()
     }
     fn min(self, a: f64, b: f64) -> f64 {
-        a.min(b)
+        if a < b { a } else { b }
     }
     fn max(self, a: f64, b: f64) -> f64 {
-        a.max(b)
+        if a > b { a } else { b }
     }
     fn floor(self, x: f64) -> f64 {
         x.floor()

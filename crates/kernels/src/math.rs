@@ -43,10 +43,13 @@ pub fn divide<M: Machine>(m: M, a: M::F, b: M::F) -> M::F {
 #[inline(always)]
 pub fn modulo<M: Machine>(m: M, x: M::F, y: M::F) -> M::F {
     let zero = m.float(0.0);
-    let rest = m.name("rest", m.fma(-y, m.floor(m.div(x, y)), x));
-    // A quotient that is an ulp off can floor to the wrong side; this moves the result back.
+    let whole = m.name("whole", m.floor(m.div(x, y)));
+    let rest = m.name("rest", m.fma(-y, whole, x));
+    // A quotient that is an ulp off can floor to the wrong side; this moves the result back. It
+    // starts again from `x`, since a tiny negative one is lost in `rest`.
+    let next = m.fma(-y, whole + m.float(1.0), x);
+    let rest = m.name("rest", m.select(m.le(m.abs(y), m.abs(rest)), next, rest));
     let rest = m.name("rest", m.select(m.lt(rest * sign(m, y), zero), rest + y, rest));
-    let rest = m.name("rest", m.select(m.le(m.abs(y), m.abs(rest)), rest - y, rest));
     m.select(is_zero(m, y), zero, m.min(m.max(rest, m.min(y, zero)), m.max(y, zero)))
 }
 

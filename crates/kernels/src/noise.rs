@@ -3,7 +3,10 @@
 //! Kernels work in lattice coordinates, where vertices are the integer points. The caller skews a
 //! simplex position first, so a fractal does that once and tiling treats all noises alike.
 
-use crate::{Machine, lattice::Lattice};
+use crate::{
+    Machine,
+    lattice::{Cell, Lattice},
+};
 
 /// A kind of noise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,8 +40,8 @@ pub trait Noise<M: Machine, const D: usize> {
     /// What a raw sample is multiplied by to fill [-1, 1].
     const SCALE: f64;
 
-    /// Finds the vertices that reach `p`.
-    fn locate(lattice: &Lattice<M, D>, p: [M::F; D]) -> Self;
+    /// Finds the vertices that reach the point in `cell`.
+    fn locate(lattice: &Lattice<M, D>, cell: &Cell<M, D>) -> Self;
 
     /// The raw sample of the channel with this multiplier from [`CHANNEL`](crate::hash::CHANNEL).
     fn channel(&self, m: M, multiplier: M::U) -> Sample<M::F, D>;

@@ -3,7 +3,7 @@
 //! A vertex reaches exactly to the opposite face of each simplex around it, so the sum has no
 //! creases.
 
-use crate::lattice::Lattice;
+use crate::lattice::{Cell, Lattice};
 use crate::noise::{Noise, Sample};
 use crate::{Machine, hash};
 
@@ -28,18 +28,22 @@ pub const fn scale(dimensions: usize) -> f64 {
     [17.87, 22.6, 6.497, 6.8][dimensions - 1]
 }
 
-/// The weight of a vertex at `closeness = REACH_SQUARED - distance²`, and its derivative.
-///
-/// Above two dimensions vertices overlap less, and a cube leaves fewer flat gaps than a fourth
-/// power.
+/// The power of closeness that weights a vertex. Above two dimensions vertices overlap less, and a
+/// cube leaves fewer flat gaps.
+pub const fn falloff_power(dimensions: usize) -> f64 {
+    if dimensions <= 2 { 4.0 } else { 3.0 }
+}
+
+/// The weight of a vertex at `closeness = REACH_SQUARED - distance²`, and its derivative over
+/// [`falloff_power`].
 #[inline(always)]
 pub fn falloff<M: Machine, const D: usize>(m: M, closeness: M::F) -> (M::F, M::F) {
     let t = m.name("closeness", m.max(closeness, m.float(0.0)));
-    if D <= 2 {
+    if falloff_power(D) == 4.0 {
         let squared = m.name("squared", t * t);
-        (squared * squared, squared * t * m.float(4.0))
+        (squared * squared, squared * t)
     } else {
-        (t * t * t, t * t * m.float(3.0))
+        (t * t * t, t * t)
     }
 }
 
@@ -58,9 +62,8 @@ impl<M: Machine, const D: usize> Noise<M, D> for Simplex<M, D> {
     const SCALE: f64 = scale(D);
 
     #[inline(always)]
-    fn locate(lattice: &Lattice<M, D>, p: [M::F; D]) -> Self {
+    fn locate(lattice: &Lattice<M, D>, cell: &Cell<M, D>) -> Self {
         let m = lattice.m;
-        let cell = lattice.cell(p);
         let first = m.vector("offset", unskewed(m, cell.local));
         let outranks = per_axis!(D, axis => outranks(m, cell.local, axis));
         let zero = m.float(0.0);
@@ -81,7 +84,7 @@ impl<M: Machine, const D: usize> Noise<M, D> for Simplex<M, D> {
             };
             let (weight, weight_slope) =
                 falloff::<M, D>(m, m.minus_square(m.float(REACH_SQUARED), offset));
-            let [key] = m.uints("key", [lattice.corner_key(&cell, high)]);
+            let [key] = m.uints("key", [lattice.corner_key(cell, high)]);
             vertices[index] =
                 Vertex { key, offset, weight: m.name("weight", weight), weight_slope };
         }
@@ -103,7 +106,7 @@ impl<M: Machine, const D: usize> Noise<M, D> for Simplex<M, D> {
                 radial[axis] = accumulate(m, index, pull, offset[axis], radial[axis]);
             }
         }
-        let slope = per_axis!(D, axis => m.fma(radial[axis], m.float(-2.0), sum.slope[axis]));
+        let slope = per_axis!(D, axis => m.fma(radial[axis], m.float(-2.0 * falloff_power(D)), sum.slope[axis]));
         // The unskew is symmetric, so it also takes a slope back to lattice coordinates.
         Sample { value: sum.value, slope: unskewed(m, m.vector("slope", slope)) }
     }

@@ -56,6 +56,9 @@ pub struct Fractal {
 pub fn fractal(b: &mut Builder, p: Value, basis: Basis, settings: &Fractal) -> Value {
     let moments = Moments::of_noise(basis, b.width(p));
     let footprint = b.footprint(p);
+    // Unless octaves turn, the skew is done once, before the function.
+    let turns = b.width(p) > 1 && !b.is(settings.rotate, 0.0);
+    let p = if turns { p } else { to_lattice(b, p, basis) };
     let mut sum = OpenFractal::new(b, p, settings);
     let footprint = argument(b, sum.function, footprint, "footprint");
     let footprint = b.mul(footprint, sum.frequency);
@@ -76,7 +79,7 @@ pub fn fractal(b: &mut Builder, p: Value, basis: Basis, settings: &Fractal) -> V
         ),
     };
     let gone = faded(b, footprint, moments.bandwidth * fineness);
-    let lattice_p = to_lattice(b, sum.turned, basis);
+    let lattice_p = if turns { to_lattice(b, sum.turned, basis) } else { sum.turned };
     let octave = Octave::open(b, lattice_p, sum.frequency, sum.key, gone, basis);
     let noise = octave.value(b, settings.channels);
     let noise = b.name(noise, "noise");

@@ -36,13 +36,13 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
             let copy = pass.value(value, mode);
             pass.copies.insert((value, mode), pass.rebuild.keep_name(value, copy));
             if matches!(source[value].op, Op::Carry(_)) {
-                carries.push((value, mode, copy));
+                carries.push((source.next(value), mode, copy));
             }
         }
-    }
-    for (value, mode, copy) in carries {
-        let next = pass.copy_of(source.next(value), mode);
-        pass.rebuild.b.set_next(copy, next);
+        for (next, mode, carry) in carries.extract_if(.., |carry| carry.0 <= value) {
+            let next = pass.copy_of(next, mode);
+            pass.rebuild.b.set_next(carry, next);
+        }
     }
     pass.derivatives.finish(&mut pass.rebuild.b);
     let roots = roots.iter().map(|&(value, mode)| pass.copy_of(value, mode)).collect();

@@ -2,7 +2,7 @@
 //!
 //! A threshold widens by it, so distant clouds keep their cover; lost slope becomes roughness.
 
-use crate::derive::{chain, open_operands};
+use crate::derive::{chain, needed};
 use crate::{Builder, Kind, Loss, Op, Prim, Reads, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -20,13 +20,15 @@ impl Spread {
 
     /// The variance of each component.
     pub fn of(&mut self, b: &mut Builder, root: Value, loss: Loss) -> Value {
-        let is_open = |value: Value| {
+        let open = needed(root, |value| {
             let node = &b[value];
-            let is_opaque =
-                matches!(node.op, Op::Field(_) | Op::Carry(_)) || node.ty.kind != Kind::Float;
-            node.reads.any(Reads::PIXEL) && !is_opaque && !self.0.contains_key(&(value, loss))
-        };
-        for value in open_operands(b, root, is_open) {
+            let is_opaque = matches!(node.op, Op::Field(_) | Op::Carry(_) | Op::Hold)
+                || node.ty.kind != Kind::Float;
+            let is_open =
+                node.reads.any(Reads::PIXEL) && !is_opaque && !self.0.contains_key(&(value, loss));
+            is_open.then(|| node.args.clone())
+        });
+        for value in open {
             let variance = self.follow(b, value, loss);
             self.0.insert((value, loss), variance);
         }

@@ -7,7 +7,7 @@
 mod grain;
 mod snap;
 
-use crate::derive::chain;
+use crate::derive::{chain, unit};
 use crate::rebuild::Rebuild;
 use crate::{Field, Input, Numbers, Op, Param, Prim, Program, Reads, Site, Value};
 use rustc_hash::FxHashMap;
@@ -275,9 +275,7 @@ impl Tiler<'_> {
             Input::Uv | Input::Position => {
                 let width = input.ty().width;
                 for axis in 0..width {
-                    jumps.along[axis] = Some(
-                        b.floats(&[0, 1, 2].map(|component| f64::from(component == axis))[..width]),
-                    );
+                    jumps.along[axis] = Some(unit(b, width, axis));
                 }
             }
             Input::Time if self.is_hard[Along::Time as usize] => {

@@ -16,7 +16,8 @@ fn on_lattice<const D: usize>(
         p: [f64; D],
         channel: usize,
     ) -> Sample<f64, D> {
-        let raw = N::locate(lattice, p).channel(Exact, Wrapping(hash::CHANNEL[channel]));
+        let raw =
+            N::locate(lattice, &lattice.cell(p)).channel(Exact, Wrapping(hash::CHANNEL[channel]));
         Sample { value: raw.value * N::SCALE, slope: raw.slope.map(|x| x * N::SCALE) }
     }
     match basis {

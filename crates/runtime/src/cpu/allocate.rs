@@ -72,23 +72,28 @@ impl Allocator {
     /// except that a sum grows in place.
     fn call(&mut self, call: &mut Call) {
         let mut released = Vec::new();
-        for output in call.plain_outputs() {
+        for output in call.center.iter_mut().chain([&mut call.id]) {
             let register = output.and_then(|place| self.written(place));
             *output = register.map(Place::Register);
             released.extend(register);
         }
-        let operands = call.salt.iter_mut().chain(&mut call.periods).chain([&mut call.jitter]);
+        let operands = call
+            .salt
+            .iter_mut()
+            .chain(&mut call.periods)
+            .chain([&mut call.jitter, &mut call.spare]);
         operands
             .chain(call.position.iter_mut().map(|axis| &mut axis.x))
             .for_each(|operand| self.read(operand));
-        let addends = call.values.map(|sum| sum.map(|sum| sum.onto));
-        for slot in &mut call.values {
+        let addends = call.sums.map(|sums| sums.map(|sum| sum.map(|sum| sum.onto)));
+        for slot in call.sums.as_flattened_mut() {
             let Some((sum, register)) = slot.and_then(|sum| Some((sum, self.written(sum.out)?)))
             else {
                 *slot = None;
                 continue;
             };
-            let is_shared = addends.iter().filter(|&&other| other == Some(sum.onto)).count() > 1;
+            let is_shared =
+                addends.as_flattened().iter().filter(|&&other| other == Some(sum.onto)).count() > 1;
             match sum.onto {
                 Place::Register(value) if !is_shared && self.assigned[value as usize].is_none() => {
                     self.assigned[value as usize] = Some(register)
@@ -98,11 +103,11 @@ impl Allocator {
             let sum = slot.insert(super::tape::Sum { out: Place::Register(register), ..sum });
             self.read(&mut sum.onto);
         }
-        if call.affine.is_some() {
-            released.extend(call.position.iter().filter_map(|axis| match axis.x {
-                Place::Register(register) => Some(register),
-                Place::Constant(_) => None,
-            }));
+        let filled = call.position.iter().map(|axis| axis.x).filter(|_| call.affine.is_some());
+        for scratch in filled.chain([call.spare]) {
+            if let Place::Register(register) = scratch {
+                released.push(register);
+            }
         }
         self.free.extend(released);
     }

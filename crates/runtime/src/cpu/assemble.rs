@@ -3,6 +3,7 @@
 //! Fusing only reads through a value; whatever that leaves unused is dropped by the allocator.
 
 use super::allocate;
+use super::surface::SurfacePoint;
 use super::tape::{Affine, Call, Instruction, Line, Operation, Place, Scaled, Sum, Tape, WIDEST};
 use matgraph_ir::{Block, Field, Flat, Kernel, Kind, Op, Prim, ScopeKind, Step, Value};
 use rustc_hash::FxHashMap;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 pub(super) enum Layout {
     Image,
     Points,
+    Surface,
 }
 
 pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
@@ -26,11 +28,24 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
         affine: vec![None; size],
         writers: Vec::new(),
         open_sums: FxHashMap::default(),
+        open_slopes: FxHashMap::default(),
+        component_uses: component_uses(flat),
     };
     assembler.block(&flat.schedule.body);
     let outputs = flat.channels.iter().map(|&value| assembler.place(value)).collect();
     let Assembler { instructions, constants, writers, .. } = assembler;
     allocate::registers(Tape { instructions, constants, registers: writers.len(), outputs })
+}
+
+/// For each vector, how many of its components are read one by one.
+fn component_uses(Flat { graph, schedule, .. }: &Flat) -> Vec<u32> {
+    let mut uses = vec![0; graph.size()];
+    for value in graph.values().filter(|&value| schedule.uses[value.index()] > 0) {
+        if matches!(graph[value].op, Op::Swizzle(_)) && graph.width(value) == 1 {
+            uses[graph[value].args[0].index()] += 1;
+        }
+    }
+    uses
 }
 
 struct Assembler<'a> {
@@ -42,11 +57,14 @@ struct Assembler<'a> {
     /// The components of each value.
     places: Vec<[Place; 4]>,
     affine: Vec<Option<Affine>>,
+    component_uses: Vec<u32>,
     /// For each register, the index of the instruction that writes it.
     writers: Vec<usize>,
     /// Values that a call writes and that can still take a weight or an addend: which call, and
-    /// which of its values.
-    open_sums: FxHashMap<Value, (usize, usize)>,
+    /// which of its sums.
+    open_sums: FxHashMap<Value, (usize, [usize; 2])>,
+    /// Slopes that are read only through their components: which call, and which of its values.
+    open_slopes: FxHashMap<Value, (usize, usize)>,
 }
 
 impl Assembler<'_> {
@@ -102,17 +120,22 @@ impl Assembler<'_> {
                 let numbers = graph.constant(value).unwrap_or_default();
                 self.places[index] = numbers.map(|number| self.constant(node.ty.kind, number));
             }
-            Op::Input(_) => {
+            Op::Input(input) => {
+                let is_apart = self.layout == Layout::Surface;
+                let first = if is_apart { SurfacePoint::first_axis(input) } else { 0 };
                 for axis in 0..node.ty.width {
                     let out = self.register();
-                    self.instructions.push(Instruction::Coordinate { axis, out });
+                    self.instructions.push(Instruction::Coordinate { axis: first + axis, out });
                     self.places[index][axis] = out;
                 }
             }
             Op::Enter(_) => self.places[index] = self.places[node.args[0].index()],
             Op::Swizzle(picks) => {
                 self.places[index] =
-                    picks.map(|pick| self.places[node.args[0].index()][usize::from(pick)])
+                    picks.map(|pick| self.places[node.args[0].index()][usize::from(pick)]);
+                if let Some(&(at, which)) = self.open_slopes.get(&node.args[0]) {
+                    self.open_sums.insert(value, (at, [which, 1 + usize::from(picks[0])]));
+                }
             }
             Op::Construct => {
                 let parts = node
@@ -173,7 +196,9 @@ impl Assembler<'_> {
         let is_ready =
             !matches!(onto, Place::Register(register) if self.writers[register as usize] >= at);
         let Instruction::Call(call) = &mut self.instructions[at] else { return false };
-        let Some(sum) = call.values[which].as_mut().filter(|sum| sum.onto == Place::ZERO) else {
+        let Some(sum) =
+            call.sums[which[0]][which[1]].as_mut().filter(|sum| sum.onto == Place::ZERO)
+        else {
             return false;
         };
         match (prim, self.flat.graph.constant(other)) {
@@ -224,8 +249,8 @@ impl Assembler<'_> {
             salt,
             jitter,
             periods,
-            values: [None; 4],
-            slopes: [[None; 4]; 4],
+            sums: [[None; 5]; 4],
+            spare: self.register(),
             id: None,
             center: [None; 4],
         };
@@ -234,13 +259,21 @@ impl Assembler<'_> {
             for axis in 0..graph.width(result) {
                 self.places[result.index()][axis] = *outs[axis].insert(self.register());
             }
+            let sums = outs.map(|out| Some(Sum { out: out?, weight: 1.0, onto: Place::ZERO }));
+            let at = self.instructions.len();
             match field {
                 Field::Value(which) => {
-                    call.values[which] =
-                        Some(Sum { out: self.place(result), weight: 1.0, onto: Place::ZERO });
-                    self.open_sums.insert(result, (self.instructions.len(), which));
+                    call.sums[which][0] = sums[0];
+                    self.open_sums.insert(result, (at, [which, 0]));
                 }
-                Field::Slope(which) => call.slopes[which] = outs,
+                Field::Slope(which) => {
+                    call.sums[which][1..].copy_from_slice(&sums);
+                    if self.component_uses[result.index()]
+                        == self.flat.schedule.uses[result.index()]
+                    {
+                        self.open_slopes.insert(result, (at, which));
+                    }
+                }
                 Field::Id => call.id = outs[0],
                 Field::Center => call.center = outs,
             }

@@ -3,7 +3,8 @@
 use super::grid::{self, Tile};
 use super::lattice;
 use super::registers::Registers;
-use super::tape::{Instruction, Operation, Place, Tape};
+use super::surface::SurfacePoint;
+use super::tape::{Instruction, Operation, Place, Tape, WIDEST};
 use crate::Points;
 use fearless_simd::{Level, dispatch, prelude::*};
 use matgraph_ir::Prim;
@@ -14,6 +15,7 @@ use matgraph_kernels::{Lanes, Machine};
 pub(super) enum Source<'a> {
     Tile(&'a Tile),
     Points(Points<'a>),
+    Surface(&'a [SurfacePoint]),
 }
 
 pub(super) fn run(level: Level, tape: &Tape, registers: &mut Registers, source: Source) {
@@ -31,6 +33,9 @@ fn run_on<S: Simd>(m: Lanes<S>, tape: &Tape, registers: &mut Registers, source: 
             }
             (&Instruction::Coordinate { axis, out }, Source::Points(points)) => {
                 gather(points, axis, registers.words(out))
+            }
+            (&Instruction::Coordinate { axis, out }, Source::Surface(points)) => {
+                SurfacePoint::gather(points, axis, registers.words(out))
             }
             (&Instruction::Map { operation, operands, out }, _) => {
                 map(m, operation, registers, operands, out)
@@ -91,9 +96,13 @@ fn map<S: Simd>(
     let out = registers.writer(out);
     macro_rules! each {
         (|$operands:pat_param| $result:expr) => {
-            for at in registers.vectors::<S>() {
-                let $operands = [a.load(m, at), b.load(m, at), c.load(m, at)];
-                out.store(m, at, $result);
+            for line in registers.lines() {
+                let [a, b, c] = [a.line(line), b.line(line), c.line(line)];
+                let out = out.line(line);
+                for at in (0..WIDEST / S::f32s::LEN).map(|index| index * S::f32s::LEN) {
+                    let $operands = [a.load(m, at), b.load(m, at), c.load(m, at)];
+                    out.store(m, at, $result);
+                }
             }
         };
     }

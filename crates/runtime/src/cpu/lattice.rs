@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Field, Kernel, Metric};
 use matgraph_kernels::cellular::Cellular;
 use matgraph_kernels::lattice::{Lattice, MAX_PERIODS, Period};
-use matgraph_kernels::noise::Noise;
+use matgraph_kernels::noise::{Noise, Sample};
 use matgraph_kernels::{Lanes, Machine, cubic, hash, per_axis, simplex::Simplex};
 
 /// Runs a block as a function of its own, compiled for the machine's instruction set.
@@ -101,36 +101,43 @@ impl<'a, S: Simd, const D: usize> Operands<'a, S, D> {
     }
 }
 
+/// Where a result is added to its sum.
+#[derive(Clone, Copy)]
+struct Sink<'a, S: Simd> {
+    out: Writer<'a>,
+    weight: S::f32s,
+    onto: Reader<'a>,
+}
+
+impl<S: Simd> Sink<'_, S> {
+    #[inline(always)]
+    fn add(&self, m: Lanes<S>, at: usize, result: S::f32s) {
+        self.out.store(m, at, m.fma(result, self.weight, self.onto.load(m, at)));
+    }
+}
+
 /// Where one value and its slopes go.
 #[derive(Clone, Copy)]
 struct Outputs<'a, S: Simd, const D: usize> {
-    value: Option<(Writer<'a>, S::f32s, Reader<'a>)>,
-    slopes: [Option<Writer<'a>>; D],
-    scale: S::f32s,
+    value: Sink<'a, S>,
+    slopes: [Sink<'a, S>; D],
 }
 
 impl<'a, S: Simd, const D: usize> Outputs<'a, S, D> {
     #[inline(always)]
     fn new(m: Lanes<S>, call: &Call, index: usize, scale: f64, registers: &'a Registers) -> Self {
-        let value = call.values[index].map(|Sum { out, weight, onto }| {
-            (registers.writer(out), m.float(f64::from(weight) * scale), registers.reader(onto))
+        let sinks = per_axis!(5, part => {
+            let Sum { out, weight, onto } = call.sum(index, part.min(D));
+            Sink { out: registers.writer(out), weight: m.float(f64::from(weight) * scale), onto: registers.reader(onto) }
         });
-        Self { value, slopes: writers(&call.slopes[index], registers), scale: m.float(scale) }
+        Self { value: sinks[0], slopes: per_axis!(D, axis => sinks[1 + axis]) }
     }
 
     #[inline(always)]
-    fn store(
-        &self,
-        m: Lanes<S>,
-        at: usize,
-        sample: matgraph_kernels::noise::Sample<S::f32s, D>,
-        with_slopes: bool,
-    ) {
-        if let Some((out, weight, onto)) = self.value {
-            out.store(m, at, m.fma(sample.value, weight, onto.load(m, at)));
-        }
-        if with_slopes {
-            store_all(m, at, &self.slopes, per_axis!(D, axis => sample.slope[axis] * self.scale));
+    fn store(&self, m: Lanes<S>, at: usize, sample: Sample<S::f32s, D>, with_slopes: bool) {
+        self.value.add(m, at, sample.value);
+        for axis in 0..if with_slopes { D } else { 0 } {
+            self.slopes[axis].add(m, at, sample.slope[axis]);
         }
     }
 }
@@ -195,6 +202,9 @@ fn noise<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
         (2, false) if const { D == 2 } && is_flat => {
             outlined!(m, noise_loop::<S, D, N>(m, call, registers, 2, false, false))
         }
+        (2, true) if const { D == 2 } && is_flat => {
+            outlined!(m, noise_loop::<S, D, N>(m, call, registers, 2, true, false))
+        }
         (_, false) => {
             outlined!(m, noise_loop::<S, D, N>(m, call, registers, channels, false, true))
         }
@@ -218,7 +228,8 @@ fn noise_loop<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
     }
     let mut periods = operands.no_periods();
     for at in registers.vectors::<S>() {
-        let noise = N::locate(&operands.lattice(at, may_wrap, &mut periods), operands.position(at));
+        let lattice = operands.lattice(at, may_wrap, &mut periods);
+        let noise = N::locate(&lattice, &lattice.cell(operands.position(at)));
         for index in 0..channels {
             outputs[index].store(
                 m,

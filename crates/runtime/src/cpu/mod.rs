@@ -10,7 +10,10 @@ mod execute;
 mod grid;
 mod lattice;
 mod registers;
+mod surface;
 mod tape;
+
+pub use surface::{SurfaceEvaluator, SurfacePoint};
 
 use crate::{Points, View};
 use assemble::Layout;

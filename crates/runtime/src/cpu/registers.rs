@@ -59,6 +59,12 @@ impl Registers<'_> {
         words + WIDEST
     }
 
+    /// The first sample of each [`Line`].
+    #[inline(always)]
+    pub fn lines(&self) -> impl Iterator<Item = usize> + use<> {
+        (0..self.samples.div_ceil(WIDEST)).map(|index| index * WIDEST)
+    }
+
     /// The first sample of each vector.
     #[inline(always)]
     pub fn vectors<S: Simd>(&self) -> impl Iterator<Item = usize> + use<S> {
@@ -104,9 +110,33 @@ impl Registers<'_> {
     /// Copies samples from `first` on into `out`, one word of each channel at a time.
     #[inline]
     pub fn interleave(&mut self, channels: &[Place], first: usize, out: &mut [f32]) {
-        if let [only @ Place::Register(_)] = *channels {
-            return out.copy_from_slice(&self.words(only)[first..first + out.len()]);
+        match *channels {
+            [only @ Place::Register(_)] => {
+                out.copy_from_slice(&self.words(only)[first..first + out.len()])
+            }
+            [a, b] => self.interleave_few([a, b], first, out),
+            [a, b, c] => self.interleave_few([a, b, c], first, out),
+            [a, b, c, d] => self.interleave_few([a, b, c, d], first, out),
+            _ => self.interleave_any(channels, first, out),
         }
+    }
+
+    fn interleave_few<const N: usize>(&self, channels: [Place; N], first: usize, out: &mut [f32]) {
+        let (readers, (out, _)) =
+            (channels.map(|place| self.reader(place)), out.as_chunks_mut::<N>());
+        if readers.iter().any(|reader| reader.mask == 0) {
+            return self.interleave_any(&channels, first, out.as_flattened_mut());
+        }
+        // SAFETY: each is a register of `words` floats, and nothing is stored while these live.
+        let columns =
+            readers.map(|reader| unsafe { slice::from_raw_parts(reader.start, self.words) });
+        let columns = columns.map(|column| &column[first..][..out.len()]);
+        for sample in 0..out.len() {
+            out[sample] = std::array::from_fn(|channel| columns[channel][sample]);
+        }
+    }
+
+    fn interleave_any(&self, channels: &[Place], first: usize, out: &mut [f32]) {
         for (channel, &place) in channels.iter().enumerate() {
             let reader = self.reader(place);
             for (sample, out) in out.chunks_exact_mut(channels.len()).enumerate() {
@@ -117,6 +147,16 @@ impl Registers<'_> {
 }
 
 impl Reader<'_> {
+    /// Just the [`Line`] that holds a sample, whose vectors need no further masking.
+    #[inline(always)]
+    pub fn line(self, sample: usize) -> Self {
+        Self {
+            start: self.start.wrapping_add(sample & self.mask & !(WIDEST - 1)),
+            mask: WIDEST - 1,
+            ..self
+        }
+    }
+
     #[inline(always)]
     fn word(self, sample: usize) -> f32 {
         // SAFETY: the mask keeps the index inside the place.
@@ -140,6 +180,11 @@ impl Reader<'_> {
 }
 
 impl Writer<'_> {
+    #[inline(always)]
+    pub fn line(self, sample: usize) -> Self {
+        Self(self.0.line(sample))
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(self, m: Lanes<S>, sample: usize) -> S::f32s {
         self.0.load(m, sample)

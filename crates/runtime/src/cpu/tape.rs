@@ -35,7 +35,7 @@ pub(super) struct Tape {
 
 #[derive(Clone, Debug)]
 pub(super) enum Instruction {
-    /// Reads one component of `position`.
+    /// Reads one component of `position`, or on a surface of any input.
     Coordinate {
         axis: usize,
         out: Place,
@@ -83,11 +83,12 @@ pub(super) struct Call {
     pub jitter: Place,
     /// The components of each jump, then of its dual.
     pub periods: Vec<Place>,
-    /// The channels of a noise, or the three distances of cells.
-    pub values: [Option<Sum>; 4],
-    pub slopes: [[Option<Place>; 4]; 4],
+    /// For each channel of a noise, or each distance of cells: its value, then its slopes.
+    pub sums: [[Option<Sum>; 5]; 4],
     pub id: Option<Place>,
     pub center: [Option<Place>; 4],
+    /// A register for results that are not wanted, which is quicker than a branch around them.
+    pub spare: Place,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -108,12 +109,12 @@ pub(super) struct Sum {
 impl Call {
     /// Whether any slope of this value is written.
     pub fn wants_slope(&self, index: usize) -> bool {
-        self.slopes[index].iter().any(Option::is_some)
+        self.sums[index][1..].iter().any(Option::is_some)
     }
 
     /// Whether this value or a slope of it is written.
     pub fn wants(&self, index: usize) -> bool {
-        self.values[index].is_some() || self.wants_slope(index)
+        self.sums[index].iter().any(Option::is_some)
     }
 
     /// Whether a call of cells writes nothing but the distance to the nearest feature.
@@ -122,8 +123,8 @@ impl Call {
         !(self.wants_slope(0) || self.wants(1) || self.wants(2) || wants_owner)
     }
 
-    /// Everything that it writes but `values`.
-    pub fn plain_outputs(&mut self) -> impl Iterator<Item = &mut Option<Place>> {
-        self.slopes.iter_mut().flatten().chain([&mut self.id]).chain(&mut self.center)
+    /// Where a value (part 0) or one of its slopes goes.
+    pub fn sum(&self, index: usize, part: usize) -> Sum {
+        self.sums[index][part].unwrap_or(Sum { out: self.spare, weight: 0.0, onto: Place::ZERO })
     }
 }

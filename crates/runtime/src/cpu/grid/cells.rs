@@ -41,7 +41,7 @@ fn run<S: Simd>(
     tile: &Tile,
     registers: &Registers,
 ) {
-    let Some(sum) = call.values[0] else { return };
+    let sum = call.sum(0, 0);
     let mut periods = super::no_periods();
     let (lattice, jitter) = (
         scalar_lattice::<2>(call, registers, &mut periods),
@@ -73,12 +73,8 @@ fn run<S: Simd>(
         }
     }
 
-    // The measures gather in the position register, which this path leaves unused.
-    let (best, out, onto) = (
-        registers.writer(call.position[0].x),
-        registers.writer(sum.out),
-        registers.reader(sum.onto),
-    );
+    let (best, out, onto) =
+        (registers.writer(call.spare), registers.writer(sum.out), registers.reader(sum.onto));
     let mut candidates = features[..count].iter().filter(|feature| feature.0 <= limit).peekable();
     let mut is_first = true;
     while let Some((_, from)) = candidates.next() {

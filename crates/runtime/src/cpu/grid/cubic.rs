@@ -56,7 +56,7 @@ fn run<S: Simd, const D: usize, const SLOPED: bool>(
     let operands = Operands::<S, D>::new(m, call, registers);
     let mut periods = operands.no_periods();
     let lattice = operands.lattice(0, true, &mut periods);
-    for (sum, multiplier) in call.values.iter().zip(hash::CHANNEL) {
+    for ([sum, ..], multiplier) in call.sums.iter().zip(hash::CHANNEL) {
         let Some(sum) = sum else { continue };
         let (out, onto) = (registers.writer(sum.out), registers.reader(sum.onto));
         let weight = m.float(f64::from(sum.weight) * <Cubic<Lanes<S>, D, SLOPED>>::SCALE);
@@ -65,8 +65,8 @@ fn run<S: Simd, const D: usize, const SLOPED: bool>(
             for left in (0..tile.columns).step_by(lanes) {
                 let mut p = per_axis!(D, axis => super::line(m, ramps[axis].first, ramps[axis].across, counting(m, left)));
                 p[1] = m.float(base + f64::from(band[0]));
-                let [low, high] =
-                    Cubic::<_, D, SLOPED>::locate(&lattice, p).sides(m, m.uint(multiplier));
+                let [low, high] = Cubic::<_, D, SLOPED>::locate(&lattice, &lattice.cell(p))
+                    .sides(m, m.uint(multiplier));
                 let (start, rise) = (low.value * weight, (high.value - low.value) * weight);
                 let (slope, bend) =
                     (low.slope[1] * weight, (high.slope[1] - low.slope[1]) * weight);

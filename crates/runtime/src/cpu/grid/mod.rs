@@ -59,7 +59,7 @@ impl Tile {
         let [width, height] = view.size;
         [
             width.clamp(WIDEST as u32, Self::MOST_COLUMNS as u32).next_multiple_of(WIDEST as u32),
-            height.clamp(1, Self::MOST_ROWS as u32),
+            height.clamp(2, Self::MOST_ROWS as u32).next_multiple_of(2),
         ]
     }
 

@@ -6,9 +6,9 @@
 use super::{Ramp, Tile, counting, line, start_sum};
 use crate::cpu::lattice::outlined;
 use crate::cpu::registers::{Registers, Writer};
-use crate::cpu::tape::{Call, Place};
+use crate::cpu::tape::{Call, Sum};
 use fearless_simd::prelude::*;
-use matgraph_kernels::simplex::{REACH_SQUARED, falloff, scale, unskewed};
+use matgraph_kernels::simplex::{REACH_SQUARED, falloff, falloff_power, scale, unskewed};
 use matgraph_kernels::{Exact, Lanes, Machine, hash, per_axis};
 use std::num::Wrapping;
 use std::ops::Range;
@@ -31,8 +31,7 @@ pub(super) fn splat<S: Simd, const D: usize>(
     let plane = Plane::new(call, ramps, tile, registers);
     let mut channel = 0;
     while channel < 4 {
-        let is_plain =
-            |index: usize| index < 4 && call.values[index].is_some() && !call.wants_slope(index);
+        let is_plain = |index: usize| index < 4 && call.wants(index) && !call.wants_slope(index);
         if is_plain(channel) && is_plain(channel + 1) {
             outlined!(m, plane.add::<S, 2, false>(m, channel));
             channel += 1;
@@ -83,8 +82,13 @@ fn unit<const D: usize>(v: [f64; D]) -> [f64; D] {
 /// The indices below `count` that lie between `low * per_unit` and `high * per_unit`.
 #[inline(always)]
 fn span(low: f64, high: f64, per_unit: f64, count: usize) -> Range<usize> {
-    let clamped = |x: f64| Exact.min(Exact.max(x, 0.0), count as f64) as i32 as usize;
-    clamped(low * per_unit + 1.0)..clamped(high * per_unit + 1.0)
+    // Adding this rounds to a whole number in the low bits, at a third of the cost of a cast.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let index = |x: f64| {
+        (Exact.min(Exact.max(x * per_unit + 0.5, 0.0), count as i32 as f64) + ROUNDER).to_bits()
+            as u8 as usize
+    };
+    index(low)..index(high)
 }
 
 impl<'a, const D: usize> Plane<'a, D> {
@@ -102,19 +106,15 @@ impl<'a, const D: usize> Plane<'a, D> {
     #[inline(always)]
     fn add<S: Simd, const N: usize, const SLOPES: bool>(&self, m: Lanes<S>, first: usize) {
         let (call, registers, tile) = (self.call, self.registers, self.tile);
-        // A value that is not wanted goes to the position register, which this path leaves unused.
-        let sums = per_axis!(N, index => call.values[first + index].map_or((call.position[0].x, Place::ZERO, 0.0), |sum| (sum.out, sum.onto, f64::from(sum.weight))));
-        let slopes = per_axis!(D, axis => call.slopes[first][axis].unwrap_or(call.position[1].x));
-        for (out, onto, _) in sums {
-            start_sum(m, out, onto, registers);
-        }
-        for &slope in slopes.iter().filter(|_| SLOPES) {
-            start_sum(m, slope, Place::ZERO, registers);
-        }
-        let outs = (
-            sums.map(|sum| (registers.writer(sum.0), sum.2)),
-            slopes.map(|slope| registers.writer(slope)),
+        let (sums, slopes) = (
+            per_axis!(N, index => call.sum(first + index, 0)),
+            per_axis!(D, axis => call.sum(first, 1 + axis)),
         );
+        for sum in sums.iter().chain(slopes.iter().filter(|_| SLOPES)) {
+            start_sum(m, sum.out, sum.onto, registers);
+        }
+        let sink = |sum: Sum| (registers.writer(sum.out), f64::from(sum.weight));
+        let outs = (sums.map(sink), slopes.map(sink));
 
         let mut periods = super::no_periods();
         let lattice = super::scalar_lattice::<D>(call, registers, &mut periods);
@@ -130,12 +130,18 @@ impl<'a, const D: usize> Plane<'a, D> {
             dot(self.down, self.frame[1]),
         ];
         let per_unit = [1.0 / steps[0].max(1e-30), 1.0 / steps[2].max(1e-30)];
+        // Scaled and turned positions have no shear beyond that of the rounded skew.
+        let is_sheared = (steps[1] * tile.rows as f64).abs() > 1e-7;
         let mut cell = bounds.map(|(low, _)| low);
         loop {
             if let Some(vertex) = self.vertex(cell, steps[1], per_unit) {
                 let key = lattice.key(cell);
                 let gradients = per_axis!(N, index => hash::gradient::<_, D>(Exact, key * Wrapping(hash::CHANNEL[first + index])));
-                self.add_vertex::<S, N, SLOPES>(m, &vertex, steps, gradients, outs);
+                if is_sheared {
+                    self.add_vertex::<S, N, SLOPES, true>(m, &vertex, steps, gradients, outs);
+                } else {
+                    self.add_vertex::<S, N, SLOPES, false>(m, &vertex, steps, gradients, outs);
+                }
             }
             let Some(axis) = (0..D).find(|&axis| cell[axis] < bounds[axis].1) else { return };
             cell = per_axis!(D, other => if other < axis { bounds[other].0 } else { cell[other] + f64::from(other == axis) });
@@ -156,8 +162,8 @@ impl<'a, const D: usize> Plane<'a, D> {
         let rows = span(-radius - aside, radius - aside, per_unit[1], self.tile.rows);
         let (top, bottom) = (shear * rows.start as i32 as f64, shear * rows.end as i32 as f64);
         let columns = span(
-            -radius - along - top.max(bottom),
-            radius - along - top.min(bottom),
+            -radius - along - Exact.max(top, bottom),
+            radius - along - Exact.min(top, bottom),
             per_unit[0],
             self.tile.columns,
         );
@@ -172,13 +178,13 @@ impl<'a, const D: usize> Plane<'a, D> {
     }
 
     #[inline(always)]
-    fn add_vertex<S: Simd, const N: usize, const SLOPES: bool>(
+    fn add_vertex<S: Simd, const N: usize, const SLOPES: bool, const SHEARED: bool>(
         &self,
         m: Lanes<S>,
         vertex: &Vertex<D>,
         [along_across, along_down, aside_down]: [f64; 3],
         gradients: [[f64; D]; N],
-        (sums, slopes): ([(Writer, f64); N], [Writer; D]),
+        (sums, slopes): ([(Writer, f64); N], [(Writer, f64); D]),
     ) {
         let lanes = S::f32s::LEN;
         let gradients =
@@ -205,33 +211,41 @@ impl<'a, const D: usize> Plane<'a, D> {
             let (rows, slots) = (counting(m, index * lanes), index * lanes..(index + 1) * lanes);
             let aside = line(m, vertex.aside, aside_down, rows);
             m.fma(-aside, aside, m.float(vertex.disc)).store_slice(&mut chords[slots.clone()]);
-            line(m, vertex.along, along_down, rows).store_slice(&mut alongs[slots.clone()]);
+            if SHEARED {
+                (rows * m.float(along_down)).store_slice(&mut alongs[slots.clone()]);
+            }
             for channel in 0..N {
                 line(m, ramps[channel].first, ramps[channel].down, rows)
                     .store_slice(&mut heights[channel][slots.clone()]);
             }
         }
+        let push = per_axis!(D, axis => m.float(push[axis] * slopes[axis].1));
+        let radial = per_axis!(3, term => per_axis!(D, axis => -2.0 * falloff_power(D) * radial[term][axis] * slopes[axis].1));
         for index in vertex.columns.start / lanes..vertex.columns.end.div_ceil(lanes) {
             let columns = counting(m, index * lanes);
-            let along = columns * m.float(along_across);
+            let along = line(m, vertex.along, along_across, columns);
             let rises = per_axis!(N, channel => columns * m.float(ramps[channel].across));
-            let outward = per_axis!(D, axis => line(m, -2.0 * radial[0][axis], -2.0 * radial[1][axis], columns));
-            for row in vertex.rows.start..vertex.rows.end.min(Tile::MOST_ROWS) {
-                let (at, along) = (row * self.tile.columns + index * lanes, along + alongs[row]);
-                let (weight, weight_slope) =
-                    falloff::<_, D>(m, m.fma(-along, along, S::f32s::splat(m.0, chords[row])));
-                for channel in 0..N {
-                    let (ramp, out) = (rises[channel] + heights[channel][row], sums[channel].0);
-                    let term = if SLOPES { ramp * m.float(sums[channel].1) } else { ramp };
-                    out.store(m, at, m.fma(weight, term, out.load(m, at)));
-                    for axis in 0..if SLOPES { D } else { 0 } {
-                        let outward = m.fma(
-                            S::f32s::splat(m.0, super::COUNTING[row]),
-                            m.float(-2.0 * radial[2][axis]),
-                            outward[axis],
-                        );
-                        let sum = m.fma(weight, m.float(push[axis]), slopes[axis].load(m, at));
-                        slopes[axis].store(m, at, m.fma(weight_slope * ramp, outward, sum));
+            let outward = per_axis!(D, axis => line(m, radial[0][axis], radial[1][axis], columns));
+            // Two rows a trip halves the cost of the loop; a row out of reach gains exact zeros.
+            for pair in vertex.rows.start / 2..vertex.rows.end.min(Tile::MOST_ROWS).div_ceil(2) {
+                for row in [2 * pair, 2 * pair + 1] {
+                    let at = row * self.tile.columns + index * lanes;
+                    let along = if SHEARED { along + alongs[row] } else { along };
+                    let (weight, weight_slope) =
+                        falloff::<_, D>(m, m.fma(-along, along, S::f32s::splat(m.0, chords[row])));
+                    for channel in 0..N {
+                        let (ramp, out) = (rises[channel] + heights[channel][row], sums[channel].0);
+                        let term = if SLOPES { ramp * m.float(sums[channel].1) } else { ramp };
+                        out.store(m, at, m.fma(weight, term, out.load(m, at)));
+                        for axis in 0..if SLOPES { D } else { 0 } {
+                            let outward = m.fma(
+                                S::f32s::splat(m.0, super::COUNTING[row]),
+                                m.float(radial[2][axis]),
+                                outward[axis],
+                            );
+                            let sum = m.fma(weight, push[axis], slopes[axis].0.load(m, at));
+                            slopes[axis].0.store(m, at, m.fma(weight_slope * ramp, outward, sum));
+                        }
                     }
                 }
             }
