@@ -42,7 +42,8 @@ fn is_reserved(name: &str) -> bool {
             naga::keywords::wgsl::RESERVED.iter().chain(naga::keywords::wgsl::BUILTIN_IDENTIFIERS);
         wgsl.copied().chain(GLSL.split_whitespace()).collect()
     });
-    WORDS.contains(name) || is_type_name(name)
+    // A suffix must always free a name, or the search for one would never end.
+    WORDS.contains(name) || (!name.contains('_') && is_type_name(name))
 }
 
 /// ASCII letters and digits in words joined by single underscores. Names that start with a capital
@@ -221,6 +222,8 @@ mod tests {
             ["f1", "f1", "é", "e"].map(|text| members.member(text)),
             ["f1_value", "f1_value_b", "e", "e_b"]
         );
+        assert_eq!(members.member("vec3"), "vec3_value");
         assert_eq!(Namer::new("m").global("layer2"), "m_layer2_b");
+        assert_eq!(Namer::new("mat2").global("fbm"), "mat2_fbm");
     }
 }
