@@ -268,7 +268,13 @@ impl Builder {
         let sum = self.add(across, up);
         let squared = self.mul(sum, if self.width(x) == 1 { 1.0 } else { 0.5 });
         let footprint = self.sqrt(squared);
+        let footprint = self.name(footprint, "footprint");
         self.hold(footprint)
+    }
+
+    /// `x` with its edges unfiltered, as on the way to a position. It keeps its derivatives.
+    pub fn sharp(&mut self, x: Value) -> Value {
+        self.push(Op::Drawn, &[x], self.ty(x))
     }
 
     /// See [`Op::Hold`].

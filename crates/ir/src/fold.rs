@@ -147,7 +147,7 @@ impl Builder {
 
     /// A constant with at most one non-zero component picks and scales, also when it is scaled itself.
     fn simpler_dot(&mut self, x: Value, constant: Value) -> Option<Value> {
-        if let (Op::Prim(Prim::Mul), &[vector, factor]) =
+        if let (Op::Prim(Prim::Mul), &[factor, vector]) =
             (self[constant].op, &self[constant].args[..])
             && self.width(factor) == 1
             && self.constant(vector).is_some()

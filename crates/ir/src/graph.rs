@@ -128,6 +128,7 @@ pub enum Op {
     /// `[x, value variance, slope variance]`: `x`, and the [`Loss`]es that fading it has caused.
     Blurred,
     /// `[sharp, smooth]`: `smooth` where it is drawn, `sharp` on the way to a position or a seed.
+    /// With `[sharp]` alone it is that everywhere.
     Drawn,
 }
 

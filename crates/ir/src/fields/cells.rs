@@ -62,6 +62,28 @@ pub fn checker(b: &mut Builder, p: Value) -> Value {
     b.sub(0.5, product)
 }
 
+/// What is left of a pattern from afar.
+#[derive(Clone, Copy, Debug)]
+pub struct PatternMoments {
+    /// Its mean.
+    pub mean: Value,
+    /// Its standard deviation.
+    pub deviation: Value,
+    /// Its RMS slope.
+    pub slope: Value,
+}
+
+/// The pattern `x` of a position `p`, which has faded to its mean once a pixel is `size` wide.
+pub fn fade_pattern(b: &mut Builder, x: Value, p: Value, size: Value, of: PatternMoments) -> Value {
+    let (footprint, size) = (b.footprint(p), b.abs(size));
+    let covered = b.div(footprint, size);
+    let gone = faded(b, covered, 1.0);
+    let [variance, slopes] = [of.deviation, of.slope].map(|moment| b.mul(moment, moment));
+    let (smooth, losses) = (b.mix(x, of.mean, gone), losses(b, gone, footprint, variance, slopes));
+    let smooth = blurred(b, smooth, losses);
+    drawn(b, x, smooth)
+}
+
 /// A distance starts to fade at a small footprint, and is gone at one over this.
 const DISTANCE_BANDWIDTH: f64 = 0.8;
 

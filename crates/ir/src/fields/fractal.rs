@@ -62,6 +62,7 @@ pub fn fractal(b: &mut Builder, p: Value, basis: Basis, settings: &Fractal) -> V
     let mut sum = OpenFractal::new(b, p, settings);
     let footprint = argument(b, sum.function, footprint, "footprint");
     let footprint = b.mul(footprint, sum.frequency);
+    let footprint = b.name(footprint, "cells_per_pixel");
     // A crease holds finer detail than the noise that it folds, so it fades sooner.
     let (mean, deviation, steepness, fineness) = match settings.shape {
         Shape::Fbm | Shape::Eroded { .. } => (0.0, moments.deviation, 1.0, 1.0),
@@ -86,7 +87,8 @@ pub fn fractal(b: &mut Builder, p: Value, basis: Basis, settings: &Fractal) -> V
     let shaped = shape(b, noise, settings.shape, |b| {
         blunt_magnitude(b, noise, settings.shape, footprint, &moments)
     });
-    let mut term = octave.fade(b, shaped, mean);
+    let term = octave.fade(b, shaped, mean);
+    let mut term = b.name(term, "term");
     let mut weight = b.float(1.0);
     match settings.shape {
         Shape::Ridge { weighted: true } => {
@@ -135,8 +137,9 @@ fn blunt_magnitude(
         (b.abs(noise), b.mul(blur, 1.15 * moments.magnitude), b.mul(blur, blur));
     // The more often a noise is near 0, the more the floor adds.
     let added = 2.1 * (1.0 - moments.magnitude / moments.deviation)
-        + if of == Shape::Turbulence { 0.0 } else { 0.38 * moments.ridge_decay() };
+        + if of == Shape::Turbulence { 0.0 } else { 0.85 * moments.ridge_decay().powi(2) };
     let kept = b.mul_add(squared, -added, 1.0);
+    let (floor, kept) = (b.name(floor, "crease"), b.name(kept, "kept"));
     let blunt = b.max(magnitude, floor);
     b.mul(blunt, kept)
 }

@@ -8,11 +8,11 @@ mod cells;
 mod fractal;
 mod octave;
 
-pub use cells::{Cells, cellular, checker, hash};
+pub use cells::{Cells, PatternMoments, cellular, checker, fade_pattern, hash};
 pub use fractal::{Fractal, MAX_OCTAVES, OpenFractal, Shape, fractal, warp};
 pub use octave::noise;
 
-use crate::{Builder, Kind, Op, Operand, Prim, ScopeKind, Type, Value};
+use crate::{Builder, Kind, Op, Operand, Prim, ScopeKind, Value};
 
 /// Mixes a seed into a key. Fields of different `family` are unrelated under one seed.
 fn key(b: &mut Builder, seed: Value, family: u32) -> Value {
@@ -60,7 +60,7 @@ fn blurred(b: &mut Builder, x: Value, [variance, slopes]: [Value; 2]) -> Value {
     b.push(Op::Blurred, &[x, variance, slopes], b.ty(x))
 }
 
-/// A float that is `sharp` on the way to a position or a seed.
+/// A value that is `sharp` on the way to a position or a seed.
 fn drawn(b: &mut Builder, sharp: Value, smooth: Value) -> Value {
-    b.push(Op::Drawn, &[sharp, smooth], Type::FLOAT)
+    b.push(Op::Drawn, &[sharp, smooth], b.ty(sharp))
 }

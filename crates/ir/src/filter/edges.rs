@@ -134,3 +134,17 @@ pub(super) fn power(b: &mut Builder, sharp: Value, x: Value, y: Value, variance:
     let applies = b.prim(Prim::And, &both);
     b.select(applies, smooth, sharp)
 }
+
+/// The mean of a root of a distance. A box centred on the cusp has the mean of a point a little
+/// way out, and the root is close to its own mean from there on. `exponent` is the value of `y`.
+pub(super) fn blunt_root(
+    b: &mut Builder,
+    x: Value,
+    y: Value,
+    exponent: f64,
+    width: Value,
+) -> Value {
+    let nearest = b.mul(width, 0.5 * (1.0 + exponent).powf(-1.0 / exponent));
+    let blunt = b.max(x, nearest);
+    b.pow(blunt, y)
+}

@@ -85,7 +85,7 @@ impl Filter<'_> {
         match source[value].op {
             Op::Derivative(Axis::Screen(_)) | Op::Lost(_) if mode == Mode::Exact => needs.clear(),
             Op::Blurred if mode == Mode::Exact => needs.truncate(1),
-            Op::Drawn => drop(needs.remove(usize::from(mode <= Mode::Position))),
+            Op::Drawn if needs.len() == 2 => drop(needs.remove(usize::from(mode <= Mode::Position))),
             _ => {}
         }
         if let Some((saw, _)) = self.stripes(value, mode) {
@@ -200,6 +200,14 @@ impl Filter<'_> {
             Prim::Pow if b.known(args[1]).is_some_and(|exponent| exponent[0] > 1.0) => {
                 let variance = self.spread.of(b, args[0], Loss::Value);
                 edges::power(b, sharp, args[0], args[1], variance)
+            }
+            Prim::Pow
+                if self.modes.is_distance(node.args[0])
+                    && let Some([exponent @ 0.01..1.0, ..]) = b.known(args[1]) =>
+            {
+                let none = b.float(0.0);
+                let width = self.width_with(args[0], none);
+                edges::blunt_root(&mut self.rebuild.b, args[0], args[1], exponent, width)
             }
             Prim::Select => b.mix(args[2], args[1], covers[0]?),
             Prim::Step if mode >= Mode::Shared => self.comparison(value, mode, args, true),
@@ -325,8 +333,12 @@ impl Filter<'_> {
 
     /// For each component, the width of the box that has the variance of `x` over the pixel.
     fn width(&mut self, x: Value) -> Value {
+        let lost = self.spread.of(&mut self.rebuild.b, x, Loss::Value);
+        self.width_with(x, lost)
+    }
+
+    fn width_with(&mut self, x: Value, lost: Value) -> Value {
         let b = &mut self.rebuild.b;
-        let lost = self.spread.of(b, x, Loss::Value);
         let mut squared = b.mul(lost, 1.0 / BOX_VARIANCE);
         for axis in [0, 1] {
             let change = self.derivatives.of(b, x, Axis::Screen(axis));
