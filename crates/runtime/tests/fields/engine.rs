@@ -65,6 +65,25 @@ fn windows_and_threads_change_no_bit() {
 }
 
 #[test]
+fn levels_with_fused_multiply_add_give_the_same_bits() {
+    let levels: Vec<_> =
+        SimdLevel::available().into_iter().filter(|level| level.name.starts_with("avx")).collect();
+    for field in FIELDS {
+        let (view, subject) = (odd_view(), Subject::of(field));
+        let evaluator = subject.evaluator(true, view.pixel());
+        let best = render(&evaluator, &view);
+        for &level in &levels {
+            assert_eq!(
+                render(&evaluator.clone().with_level(level), &view),
+                best,
+                "{field} on {}",
+                level.name
+            );
+        }
+    }
+}
+
+#[test]
 fn a_height_texel_is_the_point_query_at_its_centre() {
     let (subject, view) = (Subject::new(&recipe("mountains"), "height"), View::new(64, 64));
     let centres: Vec<_> = pixels(&view).map(|point| point.position.map(|x| x as f32)).collect();
