@@ -32,3 +32,36 @@ functions:
     examples:
       - footprint(uv * 40)
       - footprint(uv.x * uv.y)
+
+  sharp:
+    doc: "`x` with its steps and wraps left unfiltered, as they are on the way to a position. Use it for the coordinates within a cell."
+    inputs: { x: any }
+    examples:
+      - length(sharp(fract(uv * 5)) - 0.5)
+
+  fade:
+    doc: >
+      A pattern of your own, faded to its mean as a pixel grows to cover it. Thresholds on the result widen by the
+      deviation that was lost, so they keep their cover. Exact values and positions are not faded.
+    inputs:
+      x: { type: value, doc: "The pattern, a float or a vector." }
+      p: { type: any, doc: The position that it was made from. }
+      mean: { type: value, doc: The mean of `x`. }
+      deviation: { type: float, default: 0, doc: Its standard deviation. }
+      slope: { type: float, default: 1, doc: "Its RMS slope over `p`, which in a height becomes roughness." }
+      size: { type: float, default: 1.25, doc: "The width of a pixel, in the units of `p`, at which only the mean is left." }
+    examples:
+      - fade(length(sharp(fract(uv * 30)) - 0.5), uv * 30, mean=0.383, deviation=0.142)
+      - fade(sharp(fract(uv * 30)), uv * 30, mean=0.5, size=1)
+
+  fade_edge:
+    doc: "`fade` for the distance to the border of a cell that is 1 by `aspect` in the units of `p`."
+    inputs: { distance: float, p: vec2, aspect: float }
+    nodes:
+      short: min(abs(aspect), 1)
+      squareness: short / max(abs(aspect), 1)
+      mean: short * (0.25 - squareness / 12)
+      mean_square: short * short * (2 - squareness) / 24
+    result: fade(abs(distance), p, mean, sqrt(mean_square - mean * mean), size=1.25 * short)
+    examples:
+      - fade_edge(box(wrap(uv * 30), 0.5), uv * 30, 1)

@@ -1,3 +1,7 @@
+# Arguments that several ops share.
+seed: &seed { type: seed, default: 0, doc: Each seed gives other ids. }
+
+# Every pattern keeps its coordinates `sharp`, and fades what is drawn to the moments of one cell.
 functions:
   checker:
     doc: 0 or 1 by the parity of the integer cell, in 1 to 4 dimensions. The cell at the origin is 0.
@@ -17,3 +21,196 @@ functions:
     examples:
       - stripes(uv.x * 8, width=0.3)
       - stripes(uv * 5)
+
+  waves:
+    doc: A wave within [0, 1] that starts at 0 and repeats in each unit of `x`.
+    inputs:
+      x: { type: any, doc: The coordinate across the waves. Give it a `length` for rings. }
+      shape: { options: [sine, triangle, saw], default: sine, doc: The profile. }
+    result: select(shape.sine, 0.5 - 0.5 * cos(tau * x), select(shape.saw, fract(x), mirror(x * 2)))
+    examples:
+      - waves(uv.x * 5)
+      - waves(uv * 5, shape=triangle)
+      - waves(length(uv) * 5, shape=saw)
+
+  tiles:
+    doc: >
+      A grid of cells. The result is a record: `id`, a number in [0, 1) for the cell; `cell`, its whole coordinates, for
+      a `hash` of your own; `local`, the position from its middle, within [-0.5, 0.5]; and `edge`, the distance to its
+      border, in heights of a cell.
+    inputs:
+      p: { type: vec2, doc: "The position, in cells." }
+      aspect: { type: float, default: 1, doc: "A cell's width over its height as drawn, so that joints are equally wide both ways." }
+      seed: *seed
+    nodes:
+      local: sharp(fract(p) - 0.5)
+      margin: abs(0.5 - abs(local)) * [abs(aspect), 1]
+    result:
+      id: hash(p, seed)
+      cell: floor(p)
+      local: local
+      edge: fade_edge(min(margin.x, margin.y), p * [aspect, 1], aspect)
+    examples:
+      - vec4(tiles(uv * 5).local, tiles(uv * 5).edge, tiles(uv * 5).id)
+      - vec3(tiles(uv * [3, 6], aspect=2).cell, tiles(uv * [3, 6], aspect=2).edge)
+
+  bricks:
+    doc: As `tiles`, with every other row shifted. A tiling material gets even counts of them.
+    inputs:
+      p: { type: vec2, doc: "The position, in bricks: `uv * [4, 12]` has 12 rows of 4, whose aspect is 3." }
+      aspect: { type: float, default: 2, doc: A brick's length over its height as drawn. }
+      offset: { type: float, default: 0.5, doc: "The shift, in lengths of a brick." }
+      seed: *seed
+    nodes:
+      shift: sharp(fract(floor(p.y) / 2)) * 2 * offset
+    result: tiles(p + [shift, 0], aspect, seed)
+    examples:
+      - vec4(bricks(uv * [4, 8]).local, bricks(uv * [4, 8]).edge, bricks(uv * [4, 8]).id)
+      - bricks(uv * [2, 6], aspect=3, offset=0.25).cell
+
+  planks:
+    doc: As `tiles`, with each row shifted at random.
+    inputs:
+      p: { type: vec2, doc: "The position, in planks: `uv * [1, 8]` has 8 rows of 1, whose aspect is 8." }
+      aspect: { type: float, default: 8, doc: A plank's length over its width as drawn. }
+      seed: *seed
+    nodes:
+      shift: sharp(hash(p.y, seed + 1))
+    result: tiles(p + [shift, 0], aspect, seed)
+    examples:
+      - vec4(planks(uv * [1, 8]).local, planks(uv * [1, 8]).edge, planks(uv * [1, 8]).id)
+
+  herringbone:
+    doc: >
+      Planks that meet at right angles; rotate `p` by `pi / 4` for a parquet. The result is a record as for `tiles`, in
+      which `local.x` runs along the plank, and `upright` is 1 for the planks that run along `p.y`.
+    inputs:
+      p: { type: vec2, doc: "The position, in widths of a plank. The pattern repeats after `2 * aspect` of them." }
+      aspect: { type: int, min: 1, max: 64, default: 4, doc: A plank's length over its width. }
+      seed: *seed
+    nodes:
+      period: 2 * aspect
+      repeats: p / period
+      within: sharp(fract(repeats)) * period
+      square: floor(within)
+      diagonal: floor(mod(square.x - square.y + 0.5, period))
+      upright: floor((diagonal + 0.5) / aspect)
+      corner: square - mix([diagonal, 0], [0, period - 1 - diagonal], upright)
+      offset: mix(within - corner, (within - corner).yx, upright)
+      local: offset / [aspect, 1] - 0.5
+      margin: abs(0.5 - abs(local)) * [aspect, 1]
+      cell: floor(repeats) * period + corner
+    result:
+      id: fade(hash(cell, seed), p / sqrt(aspect), 0.5, 0.289, size=2)
+      cell: cell
+      local: local
+      edge: fade_edge(min(margin.x, margin.y), p, aspect)
+      upright: fade(upright, p / aspect, 0.5, 0.5)
+    examples:
+      - vec4(herringbone(uv * 16).local, herringbone(uv * 16).edge, herringbone(uv * 16).id)
+      - vec3(herringbone(uv * 12, aspect=3).cell, herringbone(uv * 12, aspect=3).upright)
+
+  hexagons:
+    doc: >
+      A honeycomb with its corners up. The result is a record as for `tiles`, with `local` and `edge` in the units of
+      `p`.
+    inputs:
+      p: { type: vec2, doc: "The position. A hexagon is one unit from side to side, and two rows are `sqrt(3)` high." }
+      seed: *seed
+    nodes:
+      size: [1, 1.7320508075688772]
+      grid: p / size
+      # The centres are those of a rectangular grid, and its corners.
+      from_center: abs(sharp(fract(grid)) - 0.5) * size
+      shift: sharp(0.5 * step(0.5, dot(from_center, size / 2)))
+      local: (sharp(fract(grid + shift)) - 0.5) * size
+      reach: max(abs(local.x), dot(abs(local), size / 2))
+      cell: (floor(grid + shift) - shift) * 2
+    result:
+      id: fade(hash(cell, seed), p, 0.5, 0.289, size=2)
+      cell: cell
+      local: local
+      edge: fade_edge(0.5 - reach, p, 1)
+    examples:
+      - vec4(hexagons(uv * 5).local, hexagons(uv * 5).edge, hexagons(uv * 5).id)
+      - hexagons(uv * 5).cell
+
+  weave:
+    doc: >
+      Woven threads. The result is a record: `upright`, 1 where the thread along `p.y` is on top; `id`, a number in
+      [0, 1) for the top thread; `local`, within [-0.5, 0.5] along (`x`) and across (`y`) its visible stretch; `edge`,
+      the distance to the border of that stretch; and `height`, its bulge within [0, 1].
+    inputs:
+      p: { type: vec2, doc: "The position, in threads." }
+      over: { type: int, min: 1, max: 16, default: 1, doc: "How many threads an upright one passes over: 2 for carbon twill, 3 for denim." }
+      under: { type: int, min: 1, max: 16, default: 1, doc: "How many it then passes under: 2 for carbon twill, 1 for denim." }
+      seed: *seed
+    nodes:
+      period: over + under
+      repeats: p / period
+      within: sharp(fract(repeats)) * period
+      square: floor(within)
+      rest: within - square
+      diagonal: floor(mod(square.x - square.y + 0.5, period))
+      upright: sharp(float(diagonal < over - 0.5))
+      local: mix([(diagonal - over + rest.x) / under, rest.y], [(over - 1 - diagonal + rest.y) / over, rest.x], upright) - 0.5
+      margin: abs(0.5 - abs(local)) * [mix(under, over, upright), 1]
+      thread: floor(repeats) * period + square
+      squared: 4 * local * local
+      share: over / period
+    result:
+      upright: fade(upright, repeats, share, sqrt(share * (1 - share)), size=0.8)
+      id: fade(mix(hash(thread.y, seed), hash(thread.x, seed + 1), upright), p, 0.5, 0.289, size=2.5)
+      local: local
+      edge: fade_edge(min(margin.x, margin.y), p, (over + under) / 2)
+      height: fade((1 - squared.y) * (1 - squared.x * squared.x), p, 0.533, 0.308, slope=2.2)
+    examples:
+      - vec4(weave(uv * 8).local, weave(uv * 8).edge, weave(uv * 8).id)
+      - vec2(weave(uv * 8, over=3).upright, weave(uv * 8, over=2, under=2).height)
+
+  dots:
+    doc: >
+      One disc in each cell. The result is a record: `mask`, 1 inside the disc; `edge`, the distance to its rim; `local`,
+      the position from its centre; and `id` and `cell` as for `tiles`.
+    inputs:
+      p: { type: vec2, doc: "The position, in cells." }
+      radius: { type: float, default: 0.3, doc: From 0 to 0.5. }
+      jitter: { type: float, default: 0, doc: From 0 for a grid to 1 for anywhere that the disc fits in its cell. }
+      seed: *seed
+    nodes:
+      size: clamp(radius, 0, 0.5)
+      random: sharp([hash(p, seed + 1), hash(p, seed + 2)])
+      local: sharp(fract(p)) - 0.5 - (random - 0.5) * saturate(jitter) * (1 - 2 * size)
+      reach: length(local)
+      cover: pi * size * size
+    result:
+      mask: fade(step(reach, size), p, cover, sqrt(cover * (1 - cover)), slope=0, size=1.5)
+      edge: fade(abs(reach - size), p, sqrt(0.0135 + (0.383 - size) * (0.383 - size) * 0.91), 0.11)
+      local: local
+      id: hash(p, seed)
+      cell: floor(p)
+    examples:
+      - vec4(dots(uv * 5).local, dots(uv * 5).edge, dots(uv * 5).mask)
+      - vec3(dots(uv * 5, radius=0.2, jitter=1).mask, dots(uv * 5).id, dots(uv * 5).cell.x)
+
+  truchet:
+    doc: >
+      Winding paths, from square tiles that are flipped at random. The result is a record as for `tiles`, in which `edge`
+      is the distance to the tile's path.
+    inputs:
+      p: { type: vec2, doc: "The position, in tiles." }
+      style: { options: [arcs, diagonals], default: arcs, doc: "Two quarter circles in each tile, or one diagonal for a maze." }
+      seed: *seed
+    nodes:
+      flip: sharp(1 - 2 * step(0.5, hash(p, seed + 1)))
+      local: (sharp(fract(p)) - 0.5) * [flip, 1]
+      arcs: min(length(local - 0.5), length(local + 0.5)) - 0.5
+      diagonals: (local.x + local.y) * sqrt(0.5)
+    result:
+      id: hash(p, seed)
+      cell: floor(p)
+      local: local
+      edge: fade(abs(select(style.arcs, arcs, diagonals)), p, select(style.arcs, 0.164, 0.236), select(style.arcs, 0.108, 0.167))
+    examples:
+      - vec4(truchet(uv * 5).local, truchet(uv * 5).edge, truchet(uv * 5).id)
+      - vec3(truchet(uv * 5, style=diagonals).edge, truchet(uv * 5).cell)

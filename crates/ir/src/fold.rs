@@ -48,7 +48,7 @@ impl Builder {
             Op::Enter(scope) if self.is_dissolved(scope) => args[0],
             Op::Exit(scope) if self[args[0]].scope != scope => args[0],
             Op::Merge(scope) => self.simpler_merge(scope, args)?,
-            Op::Drawn if args[0] == args[1] => args[0],
+            Op::Drawn if args.get(1) == Some(&args[0]) => args[0],
             _ => return None,
         };
         Some(self.splat(simpler, ty.width))

@@ -64,23 +64,44 @@ pub(super) fn dot(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Ite
 }
 
 pub(super) fn select(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
-    choose(lowering, arguments.value("condition"), arguments.item("yes"), arguments.item("no"))
+    let condition = arguments.value("condition");
+    let leaf =
+        |lowering: &mut Lowering, yes: &Item, no: &Item| choose(lowering, condition, yes, no);
+    pair_fields(lowering, arguments.item("yes"), arguments.item("no"), &leaf)
         .map_err(|fault| fault.about(|| "in `select`".to_owned()))
 }
 
-fn choose(lowering: &mut Lowering, condition: Value, yes: &Item, no: &Item) -> Outcome<Item> {
-    if let (Item::Record(yes), Item::Record(no)) = (yes, no) {
-        let unlike = || Fault::new("the two records must have the same fields");
-        let field = |(name, yes): &(String, Item)| {
-            let (_, no) = no.iter().find(|(other, _)| other == name).ok_or_else(unlike)?;
-            Ok((name.clone(), choose(lowering, condition, yes, no)?))
-        };
-        return if yes.len() == no.len() {
-            yes.iter().map(field).collect::<Outcome<_>>().map(Item::Record)
-        } else {
-            Err(unlike())
-        };
+pub(super) fn mix_layers(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
+    let mask = lowering.builder.clamp(arguments.value("mask"), 0.0, 1.0);
+    let leaf = |lowering: &mut Lowering, a: &Item, b: &Item| {
+        let [a, b] = [lowering.floats(a)?, lowering.floats(b)?];
+        lowering.agree(&[a, b])?;
+        Ok(lowering.builder.mix(a, b, mask).into())
+    };
+    pair_fields(lowering, arguments.item("a"), arguments.item("b"), &leaf)
+        .map_err(|fault| fault.about(|| "in `mix_layers`".to_owned()))
+}
+
+/// Combines two records field by field, and anything else with `leaf`.
+pub(super) fn pair_fields(
+    lowering: &mut Lowering,
+    a: &Item,
+    b: &Item,
+    leaf: &impl Fn(&mut Lowering, &Item, &Item) -> Outcome<Item>,
+) -> Outcome<Item> {
+    let (Item::Record(first), Item::Record(second)) = (a, b) else { return leaf(lowering, a, b) };
+    let unlike = || Fault::new("the two records must have the same fields");
+    if first.len() != second.len() {
+        return Err(unlike());
     }
+    let field = |(name, a): &(String, Item)| {
+        let (_, b) = second.iter().find(|(other, _)| other == name).ok_or_else(unlike)?;
+        Ok((name.clone(), pair_fields(lowering, a, b, leaf)?))
+    };
+    first.iter().map(field).collect::<Outcome<_>>().map(Item::Record)
+}
+
+fn choose(lowering: &mut Lowering, condition: Value, yes: &Item, no: &Item) -> Outcome<Item> {
     let [first, second] = [lowering.value(yes)?, lowering.value(no)?];
     if lowering.builder.ty(first).kind != lowering.builder.ty(second).kind {
         return Err(Fault::new(format!(

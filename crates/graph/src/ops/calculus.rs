@@ -1,7 +1,7 @@
-//! Derivatives with respect to space.
+//! Derivatives with respect to space, and fading by the size of a pixel.
 
 use crate::lower::{Arguments, Fault, Item, Lowering, Outcome};
-use matgraph_ir::{Axis, Input, Reads};
+use matgraph_ir::{Axis, Input, Reads, fields};
 
 /// The input to differentiate by: `wrt`, or else the one that `x` reads, or else `neither`.
 fn variable(lowering: &Lowering, arguments: &Arguments, neither: Input) -> Outcome<Input> {
@@ -55,4 +55,15 @@ pub(super) fn curl(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<It
         }
     };
     Ok(b.construct(&parts).into())
+}
+
+pub(super) fn fade(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
+    let x = lowering.floats(arguments.item("x")).map_err(|fault| fault.argument("x"))?;
+    let mean = lowering
+        .floats_of_width(arguments.item("mean"), lowering.builder.width(x))
+        .map_err(|fault| fault.argument("mean"))?;
+    let [p, deviation, slope, size] =
+        ["p", "deviation", "slope", "size"].map(|name| arguments.value(name));
+    let moments = fields::PatternMoments { mean, deviation, slope };
+    Ok(fields::fade_pattern(&mut lowering.builder, x, p, size, moments).into())
 }

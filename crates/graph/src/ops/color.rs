@@ -25,6 +25,14 @@ pub(super) fn palette(lowering: &mut Lowering, arguments: &Arguments) -> Outcome
     let colors = colors
         .and_then(|colors| lowering.agree(&colors).map(|_| colors))
         .map_err(|fault| fault.argument("colors"))?;
+    let in_oklab = arguments.option("space") == Some(1);
+    let convert = |lowering: &mut Lowering, op, color| {
+        if in_oklab { lowering.call_built_in(op, &[color], arguments.span) } else { Ok(color) }
+    };
+    let colors = colors
+        .into_iter()
+        .map(|color| convert(lowering, "linear_to_oklab", color))
+        .collect::<Outcome<Vec<_>>>()?;
     let Some(&first) = colors.first() else {
         return Err(Fault::new("a palette needs at least one colour").argument("colors"));
     };
@@ -41,7 +49,10 @@ pub(super) fn palette(lowering: &mut Lowering, arguments: &Arguments) -> Outcome
         let progress = progress(b, t, stops[0], stops[1]);
         b.mix(so_far, color, progress)
     };
-    Ok(colors[1..].iter().zip(stops.windows(2)).fold(first, blend).into())
+    let blended = colors[1..].iter().zip(stops.windows(2)).fold(first, blend);
+    let color = convert(lowering, "oklab_to_linear", blended)?;
+    // A straight line in Oklab can leave the gamut.
+    Ok(if in_oklab { lowering.builder.max(color, 0.0) } else { color }.into())
 }
 
 fn list(item: &Item) -> &[Item] {

@@ -19,11 +19,14 @@ use matgraph_ir::{Prim, fields::Shape};
 use std::sync::LazyLock;
 
 /// Each group of ops, and its file.
-const GROUPS: [(&str, &str); 8] = [
+const GROUPS: [(&str, &str); 11] = [
     ("Noise", include_str!("../../library/noise.yaml")),
     ("Patterns", include_str!("../../library/patterns.yaml")),
+    ("Shapes", include_str!("../../library/shapes.yaml")),
+    ("Positions", include_str!("../../library/domain.yaml")),
+    ("Curves and layers", include_str!("../../library/shaping.yaml")),
     ("Colour", include_str!("../../library/color.yaml")),
-    ("Derivatives", include_str!("../../library/derivatives.yaml")),
+    ("Derivatives and filtering", include_str!("../../library/derivatives.yaml")),
     ("Arithmetic", include_str!("../../library/arithmetic.yaml")),
     ("Trigonometry", include_str!("../../library/trigonometry.yaml")),
     ("Vectors", include_str!("../../library/vectors.yaml")),
@@ -121,6 +124,11 @@ pub(crate) fn native(name: &str) -> Option<Native> {
         "footprint" => {
             Code(|lowering, arguments| Ok(lowering.builder.footprint(arguments.value("x")).into()))
         }
+        "sharp" => {
+            Code(|lowering, arguments| Ok(lowering.builder.sharp(arguments.value("x")).into()))
+        }
+        "fade" => Code(calculus::fade),
+        "mix_layers" => Code(basic::mix_layers),
         "noise" => Code(fields::noise),
         "fbm" => Code(|lowering, arguments| fields::fractal(lowering, arguments, Shape::Fbm)),
         "turbulence" => {

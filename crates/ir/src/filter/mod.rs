@@ -85,7 +85,9 @@ impl Filter<'_> {
         match source[value].op {
             Op::Derivative(Axis::Screen(_)) | Op::Lost(_) if mode == Mode::Exact => needs.clear(),
             Op::Blurred if mode == Mode::Exact => needs.truncate(1),
-            Op::Drawn if needs.len() == 2 => drop(needs.remove(usize::from(mode <= Mode::Position))),
+            Op::Drawn if needs.len() == 2 => {
+                drop(needs.remove(usize::from(mode <= Mode::Position)))
+            }
             _ => {}
         }
         if let Some((saw, _)) = self.stripes(value, mode) {
@@ -188,6 +190,7 @@ impl Filter<'_> {
         let (Op::Prim(prim), Kind::Float) = (node.op, node.ty.kind) else { return None };
         let b = &mut self.rebuild.b;
         let smooth = match prim {
+            Prim::Abs if self.modes.is_distance(node.args[0]) => return None,
             Prim::Abs => {
                 let [variance, slopes] =
                     [Loss::Value, Loss::Slope].map(|loss| self.spread.of(b, args[0], loss));
