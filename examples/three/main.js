@@ -10,7 +10,7 @@ import * as wood from "./generated/wood.js";
 
 const oak = wood.createMaterial({}, { clearcoat: 0.3, clearcoatRoughness: 0.3 });
 const marble = stone.createMaterial();
-const sky = clouds.createUnlitMaterial({ scale: 3, coverage: 0.4 }, { side: THREE.BackSide });
+const sky = clouds.createUnlitMaterial({ coverage: 0.45 }, { side: THREE.BackSide });
 
 const scene = new THREE.Scene();
 
@@ -33,13 +33,10 @@ carve(new RoundedBoxGeometry(1, 1, 1, 4, 0.08), oak, [-1.2, 0.5, 0.1]).rotateY(0
 carve(new THREE.SphereGeometry(0.32, 64, 32), oak, [-0.2, 0.32, 1.2]);
 carve(new THREE.CylinderGeometry(2.4, 2.4, 0.2, 96), marble, [0, -0.1, 0]);
 
-const dome = new THREE.SphereGeometry(50, 64, 32);
-// A sphere's uv would pinch at the poles and jump at the seam; the direction does neither.
-const [directions, uv] = [dome.getAttribute("normal"), dome.getAttribute("uv")];
-for (let index = 0; index < uv.count; index++) {
-  const height = Math.abs(directions.getY(index)) + 0.4;
-  uv.setXY(index, directions.getX(index) / height, (0.3 * directions.getZ(index)) / height);
-}
+// The seam of the sphere's uv is behind the camera, which cannot turn far enough to see it.
+const dome = new THREE.SphereGeometry(50, 64, 32, Math.PI / 2);
+const uv = dome.getAttribute("uv");
+for (let index = 0; index < uv.count; index++) uv.setXY(index, 9 * uv.getX(index), 5 * uv.getY(index));
 scene.add(new THREE.Mesh(dome, sky));
 
 const sun = new THREE.DirectionalLight(0xfff4e0, 2.2);
@@ -57,7 +54,13 @@ const camera = new THREE.PerspectiveCamera(40);
 camera.position.set(0.3, 1.5, 4.6);
 const orbit = new OrbitControls(camera, renderer.domElement);
 orbit.target.set(0.2, 0.65, 0);
-orbit.maxDistance = 20;
+Object.assign(orbit, {
+  maxDistance: 20,
+  minAzimuthAngle: -1.5,
+  maxAzimuthAngle: 1.5,
+  minPolarAngle: 0.7,
+  maxPolarAngle: 1.7,
+});
 orbit.update();
 
 function resize() {

@@ -52,11 +52,16 @@ async function serve(folders) {
     try {
       const url = decodeURIComponent(new URL(request.url ?? "/", "http://127.0.0.1").pathname);
       if (url === "/favicon.ico") return void response.writeHead(204).end();
-      const [prefix, folder] = Object.entries(folders).find(([start]) => url.startsWith(start)) ?? ["/", ROOT];
+      const [prefix, folder] = Object.entries(folders).find(([start]) => url.startsWith(start)) ?? [
+        "/",
+        ROOT,
+      ];
       const path = join(folder, url.slice(prefix.length));
       if (!path.startsWith(join(folder, sep))) return void response.writeHead(403).end();
       const body = await readFile(path);
-      response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(body);
+      response
+        .writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" })
+        .end(body);
     } catch {
       response.writeHead(404).end();
     }

@@ -27,7 +27,12 @@ try {
   const results = [];
   for (const job of jobs) {
     // Playwright copies a string far faster than nested arrays.
-    results.push(await page.evaluate((text) => JSON.stringify(Reflect.get(window, "evaluate")(JSON.parse(text))), JSON.stringify(job)));
+    results.push(
+      await page.evaluate(
+        (text) => JSON.stringify(Reflect.get(window, "evaluate")(JSON.parse(text))),
+        JSON.stringify(job),
+      ),
+    );
   }
   if (browser.errors.length > 0) throw new Error(browser.errors.join("\n"));
   console.log(`[${results.join(",")}]`);

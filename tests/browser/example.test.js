@@ -15,17 +15,27 @@ test("the example draws, its clouds move, and its controls change the materials"
     }),
   );
   const frame = (milliseconds) =>
-    page.evaluate((time) => (window.nextFrame(time), document.querySelector("canvas").toDataURL()), milliseconds);
+    page.evaluate(
+      (time) => (window.nextFrame(time), document.querySelector("canvas").toDataURL()),
+      milliseconds,
+    );
 
   const first = await frame(0);
   assert.ok(first === (await frame(0)));
   // The knot has then made one whole turn.
   assert.ok(first !== (await frame(8000 * Math.PI)));
   let before = first;
-  for (const [name, value] of [["stone.twist", "3"], ["log.early", "#ff0000"], ["clouds.coverage", "0.9"]]) {
-    await page.evaluate(([input, text]) => {
-      Object.assign(document.forms[0].elements[input], { value: text }).dispatchEvent(new Event("input"));
-    }, [name, value]);
+  for (const [name, value] of [
+    ["stone.twist", "3"],
+    ["log.early", "#ff0000"],
+    ["clouds.coverage", "0.9"],
+  ]) {
+    await page.evaluate(
+      ([input, text]) => {
+        Object.assign(document.forms[0].elements[input], { value: text }).dispatchEvent(new Event("input"));
+      },
+      [name, value],
+    );
     const after = await frame(0);
     assert.ok(after !== before, `${name} changed nothing`);
     before = after;

@@ -31,12 +31,28 @@ const cases = [
 
 cases.forEach((args, index) => {
   test(`shadertoy matches the PNG of ${args.join(" ")}`, async () => {
-    matgraph("render", ...args, "--size", `${WIDTH}x${HEIGHT}`, "--time", `${TIME}`, "-o", join(out, `${index}.png`));
+    matgraph(
+      "render",
+      ...args,
+      "--size",
+      `${WIDTH}x${HEIGHT}`,
+      "--time",
+      `${TIME}`,
+      "-o",
+      join(out, `${index}.png`),
+    );
     const source = matgraph("compile", ...args, "--target", "shadertoy");
-    const share = await page.evaluate(async ([text, width, height, time, name]) => {
-      const { agreement, png } = await import("/tests/browser/stage.js");
-      return agreement({ width, height, data: window.shadertoy(text, width, height, time) }, await png(name), 1);
-    }, [source, WIDTH, HEIGHT, TIME, index]);
+    const share = await page.evaluate(
+      async ([text, width, height, time, name]) => {
+        const { agreement, png } = await import("/tests/browser/stage.js");
+        return agreement(
+          { width, height, data: window.shadertoy(text, width, height, time) },
+          await png(name),
+          1,
+        );
+      },
+      [source, WIDTH, HEIGHT, TIME, index],
+    );
     assert.deepEqual(browser.errors, []);
     assert.ok(share >= 0.999, `only ${share} of the pixels are within one level`);
   });

@@ -21,7 +21,9 @@ for (const [owner, method] of [
 
 /** @param {HTMLCanvasElement | HTMLImageElement} source */
 function capture(source) {
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(source.width, source.height).getContext("2d"));
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(source.width, source.height).getContext("2d")
+  );
   context.drawImage(source, 0, 0);
   return context.getImageData(0, 0, source.width, source.height);
 }
@@ -41,7 +43,9 @@ export async function png(name) {
 export function agreement(a, b, levels = 2) {
   let close = 0;
   for (let index = 0; index < a.data.length; index += 4) {
-    close += Number([0, 1, 2].every((channel) => Math.abs(a.data[index + channel] - b.data[index + channel]) <= levels));
+    close += Number(
+      [0, 1, 2].every((channel) => Math.abs(a.data[index + channel] - b.data[index + channel]) <= levels),
+    );
   }
   return close / (a.width * a.height);
 }
@@ -50,7 +54,10 @@ export function agreement(a, b, levels = 2) {
 export async function createStage(backend) {
   /** @type {any} */
   const THREE = backend === "webgl" ? await import("three") : await import("three/webgpu");
-  const renderer = backend === "webgl" ? new THREE.WebGLRenderer() : await new THREE.WebGPURenderer({ forceWebGL: backend === "fallback" }).init();
+  const renderer =
+    backend === "webgl"
+      ? new THREE.WebGLRenderer()
+      : await new THREE.WebGPURenderer({ forceWebGL: backend === "fallback" }).init();
   const ran = renderer.isWebGLRenderer ? "webgl" : renderer.backend.isWebGPUBackend ? "webgpu" : "fallback";
   if (ran !== backend) throw new Error(`asked for ${backend}, but got ${ran}`);
   renderer.setSize(SIZE, SIZE);
@@ -63,10 +70,18 @@ export async function createStage(backend) {
   sun.position.set(-2, 3, 3);
   const scene = new THREE.Scene().add(sun, new THREE.AmbientLight(0xffffff, 0.6));
   scene.background = new THREE.Color(0);
-  const [plane, sphere] = [new THREE.PlaneGeometry(1, 1).translate(0.5, 0.5, 0), new THREE.SphereGeometry(0.45, 64, 32)];
+  const [plane, sphere] = [
+    new THREE.PlaneGeometry(1, 1).translate(0.5, 0.5, 0),
+    new THREE.SphereGeometry(0.45, 64, 32),
+  ];
 
   return {
-    THREE, renderer, scene, sun, agreement, png,
+    THREE,
+    renderer,
+    scene,
+    sun,
+    agreement,
+    png,
     compiled: () => compiled,
     /** @param {string} name */
     load: (name) => import(`/out/${name}.${backend === "webgl" ? "three" : "three-webgpu"}.js`),

@@ -28,15 +28,29 @@ createMaterial({ shift: [1, 2, 3] });
 bake(new THREE.${renderer}(), material, { output: "height" });
 `;
 
-for (const [target, three, renderer] of [["three", "three", "WebGLRenderer"], ["three-webgpu", "three/webgpu", "WebGPURenderer"]]) {
+for (const [target, three, renderer] of [
+  ["three", "three", "WebGLRenderer"],
+  ["three-webgpu", "three/webgpu", "WebGPURenderer"],
+]) {
   test(`the declarations of ${target} type-check`, (t) => {
     const cwd = mkdtempSync(join(tmpdir(), "matgraph-"));
     t.after(() => rmSync(cwd, { recursive: true }));
     symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"), "junction");
-    matgraph("compile", "tests/browser/materials/kinds.yaml", "--target", target, "-o", join(cwd, "kinds.js"));
+    matgraph(
+      "compile",
+      "tests/browser/materials/kinds.yaml",
+      "--target",
+      target,
+      "-o",
+      join(cwd, "kinds.js"),
+    );
     writeFileSync(join(cwd, "usage.ts"), usage(three, renderer));
     const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-    const { status, stdout } = spawnSync(process.execPath, [tsc, "--noEmit", "--strict", "--module", "preserve", "usage.ts"], { cwd, encoding: "utf8" });
+    const { status, stdout } = spawnSync(
+      process.execPath,
+      [tsc, "--noEmit", "--strict", "--module", "preserve", "usage.ts"],
+      { cwd, encoding: "utf8" },
+    );
     assert.equal(status, 0, stdout);
   });
 }

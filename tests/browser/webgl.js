@@ -12,21 +12,27 @@ const TRIANGLE = `#version 300 es
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }`;
 
 const gl = /** @type {WebGL2RenderingContext} */ (document.createElement("canvas").getContext("webgl2"));
-if (!gl?.getExtension("EXT_color_buffer_float")) throw new Error("this browser has no WebGL2 with float targets");
+if (!gl?.getExtension("EXT_color_buffer_float"))
+  throw new Error("this browser has no WebGL2 with float targets");
 
 /** @param {string} fragment */
 function link(fragment) {
   const program = gl.createProgram();
-  for (const [stage, source] of /** @type {const} */ ([[gl.VERTEX_SHADER, TRIANGLE], [gl.FRAGMENT_SHADER, fragment]])) {
+  for (const [stage, source] of /** @type {const} */ ([
+    [gl.VERTEX_SHADER, TRIANGLE],
+    [gl.FRAGMENT_SHADER, fragment],
+  ])) {
     const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
     gl.shaderSource(shader, source);
     gl.compileShader(shader);
-    if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw new SyntaxError(gl.getShaderInfoLog(shader) ?? "");
+    if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS))
+      throw new SyntaxError(gl.getShaderInfoLog(shader) ?? "");
     gl.attachShader(program, shader);
     gl.deleteShader(shader);
   }
   gl.linkProgram(program);
-  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new SyntaxError(gl.getProgramInfoLog(program) ?? "");
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS))
+    throw new SyntaxError(gl.getProgramInfoLog(program) ?? "");
   gl.useProgram(program);
   return program;
 }
@@ -108,7 +114,9 @@ function sample(program, { params, points, time = 0, pixel = [0, 0] }, channels)
   const texels = draw(ROW, Math.max(1, Math.ceil((points.length * groups) / ROW)), input);
   gl.deleteTexture(input);
   gl.deleteBuffer(buffer);
-  return points.flatMap((_, index) => [...texels.subarray(4 * groups * index, 4 * groups * index + channels)]);
+  return points.flatMap((_, index) => [
+    ...texels.subarray(4 * groups * index, 4 * groups * index + channels),
+  ]);
 }
 
 /** @param {Job} job */

@@ -3,7 +3,9 @@
 use crate::{compile, materials, run};
 use matgraph_codegen::{Interface, Target};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor};
+use naga_oil::compose::{
+    ComposableModuleDescriptor, Composer, ComposerError, NagaModuleDescriptor,
+};
 use std::process::Command;
 
 fn glslang(stage: &str, source: &str) {
@@ -84,14 +86,15 @@ fn bevys_composer_imports_every_library() {
             as_name: Some("material".into()),
             ..Default::default()
         };
-        let added = composer.add_composable_module(library).map(drop);
-        let composed = added.and_then(|()| {
-            composer
-                .make_naga_module(NagaModuleDescriptor { source: &source, ..Default::default() })
-        });
-        let module = composed.unwrap_or_else(|error| {
-            panic!("{}: {}", program.name, error.emit_to_string(&composer))
-        });
+        let explain = |error: ComposerError, composer: &Composer| {
+            format!("{}: {}", program.name, error.emit_to_string(composer))
+        };
+        if let Err(error) = composer.add_composable_module(library) {
+            panic!("{}", explain(error, &composer));
+        }
+        let composed = composer
+            .make_naga_module(NagaModuleDescriptor { source: &source, ..Default::default() });
+        let module = composed.unwrap_or_else(|error| panic!("{}", explain(error, &composer)));
         let (_, settings) = module.global_variables.iter().next().unwrap();
         assert_eq!(
             module.types[settings.ty].inner.size(module.to_ctx()) as usize,

@@ -37,7 +37,7 @@ fn nodes_keep_their_names_and_octaves_stay_a_loop() {
     );
     for line in [
         "let p = at.uv * 3.0;",
-        "let turb = m_turbulence(p, ",
+        "let turb = m_turbulence(",
         "let band = m_sin(turb * 9.0);",
         "octave < 7",
     ] {

@@ -3,11 +3,16 @@
 use super::{Error, Gpu, Painter, Pipeline};
 use crate::{Points, View, Window};
 use matgraph_graph::{FileAccess, load_text};
-use matgraph_ir::{Builder, Input, Named, Point, Program, Reference, Request, ScopeKind, Site, Value};
+use matgraph_ir::{
+    Builder, Input, Named, Point, Program, Reference, Request, ScopeKind, Site, Value,
+};
 
 fn material() -> (Program, Request) {
     let yaml = "params: { scale: 3 }\noutputs:\n  color: fbm(uv * scale + time, channels=3) * 0.5 + 0.5\n  place: position";
-    (load_text(yaml, "m.yaml", FileAccess::Denied).unwrap().program, Request::values(["color", "place"], true))
+    (
+        load_text(yaml, "m.yaml", FileAccess::Denied).unwrap().program,
+        Request::values(["color", "place"], true),
+    )
 }
 
 fn render(gpu: &Gpu, view: &View) -> Result<Vec<f32>, Error> {
@@ -19,10 +24,15 @@ fn render(gpu: &Gpu, view: &View) -> Result<Vec<f32>, Error> {
 
 /// A device of the caller's own, on which a storage buffer holds 100 samples.
 fn small_device() -> Gpu {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(super::find_adapter(&instance)).unwrap();
-    let required_limits = wgpu::Limits { max_storage_buffer_binding_size: 2400, ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() })).unwrap();
+    let required_limits =
+        wgpu::Limits { max_storage_buffer_binding_size: 2400, ..Default::default() };
+    let (device, queue) = pollster::block_on(
+        adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
+    )
+    .unwrap();
     Gpu::from_device(&device, &queue)
 }
 
@@ -34,8 +44,12 @@ fn a_window_has_the_pixels_of_the_reference() {
     let (specialized, bindings) = (program.specialize(&request).unwrap(), program.bindings());
     let mut reference = Reference::new(&specialized, &bindings);
     for (index, pixel) in render(&Gpu::new().unwrap(), &view).unwrap().chunks(6).enumerate() {
-        let expected = reference.evaluate(&view.point(3 + index as u32 % 20, 5 + index as u32 / 20));
-        assert!(pixel.iter().zip(&expected).all(|(&got, want)| (f64::from(got) - want).abs() < 1e-4), "{pixel:?} is not {expected:?}");
+        let expected =
+            reference.evaluate(&view.point(3 + index as u32 % 20, 5 + index as u32 / 20));
+        assert!(
+            pixel.iter().zip(&expected).all(|(&got, want)| (f64::from(got) - want).abs() < 1e-4),
+            "{pixel:?} is not {expected:?}"
+        );
     }
 }
 
@@ -48,17 +62,29 @@ fn work_past_the_limits_of_a_device_is_split_without_a_trace() {
     let (program, request) = material();
     let points: Vec<_> = (0..250).map(|index| [index as f32, 1.0, -2.0]).collect();
     let mut results = vec![0.0; 250 * 6];
-    Pipeline::new(&small, &program, &request).unwrap().sample(Points::Position(&points), &program.bindings(), &mut results).unwrap();
+    Pipeline::new(&small, &program, &request)
+        .unwrap()
+        .sample(Points::Position(&points), &program.bindings(), &mut results)
+        .unwrap();
     assert!(results.chunks(6).zip(&points).all(|(result, point)| result[3..] == point[..]));
 }
 
 #[test]
 fn faults_are_errors_and_not_black_images() {
     let (gpu, (program, request), view) = (Gpu::new().unwrap(), material(), View::new(4, 4));
-    assert!(matches!(Pipeline::edited(&gpu, &program, &request, |text| text + "nonsense"), Err(Error::Failed(_))));
+    assert!(matches!(
+        Pipeline::edited(&gpu, &program, &request, |text| text + "nonsense"),
+        Err(Error::Failed(_))
+    ));
     let pipeline = Pipeline::new(&gpu, &program, &request).unwrap();
-    assert!(matches!(pipeline.render(&view, &program.bindings(), &mut [0.0; 5]), Err(Error::BufferSize { given: 5, wanted: 96 })));
-    assert!(matches!(pipeline.render(&view, &Default::default(), &mut [0.0; 96]), Err(Error::Shader(_))));
+    assert!(matches!(
+        pipeline.render(&view, &program.bindings(), &mut [0.0; 5]),
+        Err(Error::BufferSize { given: 5, wanted: 96 })
+    ));
+    assert!(matches!(
+        pipeline.render(&view, &Default::default(), &mut [0.0; 96]),
+        Err(Error::Shader(_))
+    ));
     gpu.device().destroy();
     let result = pipeline.render(&view, &program.bindings(), &mut [0.0; 96]);
     assert!(matches!(result, Err(Error::Lost(_) | Error::Failed(_))), "{result:?}");
@@ -67,7 +93,10 @@ fn faults_are_errors_and_not_black_images() {
 #[test]
 fn a_painter_fills_a_texture_on_the_callers_device() {
     let (gpu, (program, request), view) = (small_device(), material(), View::new(64, 8));
-    let (format, size) = (wgpu::TextureFormat::Rgba8Unorm, wgpu::Extent3d { width: 64, height: 8, depth_or_array_layers: 1 });
+    let (format, size) = (
+        wgpu::TextureFormat::Rgba8Unorm,
+        wgpu::Extent3d { width: 64, height: 8, depth_or_array_layers: 1 },
+    );
     let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
         label: None,
         size,
@@ -85,12 +114,19 @@ fn a_painter_fills_a_texture_on_the_callers_device() {
     let buffer = super::material::filled(&gpu, &[0; 2048], wgpu::BufferUsages::MAP_READ);
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(256), ..Default::default() };
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, size);
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        size,
+    );
     gpu.queue().submit([encoder.finish()]);
     let mut texels = [0u8; 2048];
     super::pipeline::read(&gpu, &buffer, &mut texels).unwrap();
     for (texel, pixel) in texels.chunks(4).zip(render(&gpu, &view).unwrap().chunks(6)) {
-        assert!((0..3).all(|channel| (f32::from(texel[channel]) - 255.0 * pixel[channel]).abs() <= 1.0), "{texel:?} is not {pixel:?}");
+        assert!(
+            (0..3).all(|channel| (f32::from(texel[channel]) - 255.0 * pixel[channel]).abs() <= 1.0),
+            "{texel:?} is not {pixel:?}"
+        );
     }
 }
 
@@ -98,7 +134,9 @@ fn a_painter_fills_a_texture_on_the_callers_device() {
 /// under 64, so any difference from the reference is the printer's.
 fn grow(b: &mut Builder, random: &mut fastrand::Rng, pool: &mut Vec<Value>, depth: u32) {
     // Recent values are likelier, which makes the chains along which variables are reused.
-    let pick = |random: &mut fastrand::Rng, pool: &[Value]| pool[pool.len() - 1 - random.usize(..pool.len()).min(random.usize(..5))];
+    let pick = |random: &mut fastrand::Rng, pool: &[Value]| {
+        pool[pool.len() - 1 - random.usize(..pool.len()).min(random.usize(..5))]
+    };
     for _ in 0..random.u32(2..5) {
         let [x, y] = [(); 2].map(|()| pick(random, pool));
         let kind = match random.u32(..if depth == 0 { 1 } else { 5 }) {
@@ -117,7 +155,10 @@ fn grow(b: &mut Builder, random: &mut fastrand::Rng, pool: &mut Vec<Value>, dept
         let scope = b.open(kind.clone());
         let starts: Vec<_> = (0..random.u32(1..4)).map(|_| pick(random, pool)).collect();
         let is_loop = matches!(kind, ScopeKind::Loop { .. });
-        let entered: Vec<_> = starts.iter().map(|&start| if is_loop { b.carry(scope, start) } else { b.enter(scope, start) }).collect();
+        let entered: Vec<_> = starts
+            .iter()
+            .map(|&start| if is_loop { b.carry(scope, start) } else { b.enter(scope, start) })
+            .collect();
         let mut inner = [&pool[..], &entered].concat();
         grow(b, random, &mut inner, depth - 1);
         for (&start, &own) in starts.iter().zip(&entered) {
@@ -143,16 +184,29 @@ fn random_nests_of_loops_guards_and_functions_are_exact() {
         let position = b.input(Input::Position);
         let mut pool = b.components(position).to_vec();
         grow(&mut b, &mut random, &mut pool, 3);
-        let outputs = pool.iter().rev().take(3).enumerate().map(|(index, &value)| Named { name: format!("o{index}"), value, site: Site(0) });
-        let program = Program { outputs: outputs.collect(), graph: b.finish(), ..Program::default() };
-        let (request, bindings) = (Request::values(program.output_names(), false), program.bindings());
+        let outputs = pool.iter().rev().take(3).enumerate().map(|(index, &value)| Named {
+            name: format!("o{index}"),
+            value,
+            site: Site(0),
+        });
+        let program =
+            Program { outputs: outputs.collect(), graph: b.finish(), ..Program::default() };
+        let (request, bindings) =
+            (Request::values(program.output_names(), false), program.bindings());
 
-        let points: Vec<_> = (0..32).map(|_| [(); 3].map(|()| f32::from(random.u8(..64)))).collect();
+        let points: Vec<_> =
+            (0..32).map(|_| [(); 3].map(|()| f32::from(random.u8(..64)))).collect();
         let mut results = [0.0; 96];
-        Pipeline::new(&gpu, &program, &request).unwrap().sample(Points::Position(&points), &bindings, &mut results).unwrap();
+        Pipeline::new(&gpu, &program, &request)
+            .unwrap()
+            .sample(Points::Position(&points), &bindings, &mut results)
+            .unwrap();
         let specialized = program.specialize(&request).unwrap();
         let mut reference = Reference::new(&specialized, &bindings);
-        let expected: Vec<_> = points.iter().flat_map(|point| reference.evaluate(&Point::at(point.map(f64::from)))).collect();
+        let expected: Vec<_> = points
+            .iter()
+            .flat_map(|point| reference.evaluate(&Point::at(point.map(f64::from))))
+            .collect();
         assert_eq!(results.map(f64::from)[..], expected, "seed {seed}");
     }
 }

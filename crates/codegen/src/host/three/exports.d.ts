@@ -17,7 +17,10 @@ export interface Procedural {
 export function createMaterial(params?: ParamValues, options?: LitOptions & Partial<Settings>): LitMaterial;
 
 /** A material that shows `color`, or else the first output, with no lighting. */
-export function createUnlitMaterial(params?: ParamValues, options?: THREE.MaterialParameters & Partial<Settings>): UnlitMaterial;
+export function createUnlitMaterial(
+  params?: ParamValues,
+  options?: THREE.MaterialParameters & Partial<Settings>,
+): UnlitMaterial;
 
 type Settings = Pick<Procedural, "time" | "displacement" | "maxOctaves">;
 

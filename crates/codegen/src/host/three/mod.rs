@@ -43,31 +43,28 @@ pub fn compile(program: &Program, options: &Options, renderer: Renderer) -> Resu
     // Escaping `<` lets the module be pasted into a script element.
     let manifest =
         manifest::describe(program, options, &interface).to_string().replace('<', "\\u003c");
-    let imports: String = script
-        .lines()
-        .filter(|line| line.starts_with("import ") && !line.contains("\"./"))
-        .flat_map(|line| [line, "\n"])
-        .collect();
-    let shared = body(include_str!("shared.js")).replace("\nexport ", "\n");
+    let (imports, own) = split(script);
+    let shared = split(include_str!("shared.js")).1.replace("\nexport ", "\n");
     let text = format!(
-        "{}\n{imports}\nexport const manifest = {manifest};\n\nconst GLSL = `\n{glsl}`;\n\n{second}\n{shared}{}",
-        banner(program),
-        body(script)
+        "{}\n{imports}\n\nexport const manifest = {manifest};\n\nconst GLSL = `\n{glsl}`;\n\n{second}\n\n{shared}\n{own}",
+        banner(program)
     );
     let companion =
         Companion { extension: "d.ts", text: declarations(program, options, &interface, renderer) };
     Ok(Shader { text, interface, companion: Some(companion) })
 }
 
-/// A script without its imports and comments, which a page would only have to download.
-fn body(script: &str) -> String {
-    let mut pieces = script.split("/**");
+/// A script's imports of packages, which come before its first blank line, and its code. Comments
+/// are left out, since a page would only have to download them.
+fn split(script: &str) -> (String, String) {
+    let script = script.replace('\r', "");
+    let (imports, code) = script.split_once("\n\n").unwrap_or_default();
+    let imports = imports.split_inclusive(';').filter(|import| !import.contains("\"./")).collect();
+    let mut pieces = code.split("/**");
     let mut bare = String::from(pieces.next().unwrap_or_default());
-    for (_, rest) in pieces.filter_map(|piece| piece.split_once("*/")) {
-        bare += rest.trim_start();
-    }
-    let is_code = |line: &&str| !line.starts_with("import ") && !line.trim_start().starts_with("//");
-    bare.lines().filter(is_code).flat_map(|line| [line, "\n"]).collect()
+    bare.extend(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1.trim_start())));
+    let is_code = |line: &&str| !line.trim_start().starts_with("//");
+    (imports, bare.split_inclusive('\n').filter(is_code).collect())
 }
 
 /// The type that a parameter reads as, and what else it accepts.

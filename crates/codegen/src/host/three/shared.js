@@ -27,7 +27,10 @@ export function asColor(name, vec = "") {
   const output = findOutput(name);
   if (!output) throw new RangeError(`${manifest.name} has no output called ${name}`);
   const [x, alpha] = [`result.${output.identifier}`, name === "color" && findOutput("alpha")];
-  const rgb = name === "normal" && output.components === 3 ? `${x} * 0.5 + 0.5` : [`vec3${vec}(${x})`, `${x}, 0.0`, x][output.components - 1];
+  const rgb =
+    name === "normal" && output.components === 3
+      ? `${x} * 0.5 + 0.5`
+      : [`vec3${vec}(${x})`, `${x}, 0.0`, x][output.components - 1];
   return rgb ? `vec4${vec}(${rgb}, ${alpha ? `result.${alpha.identifier}` : "1.0"})` : x;
 }
 
@@ -39,7 +42,8 @@ export function asColor(name, vec = "") {
 function convert({ name, kind, type }, value) {
   /** @param {boolean} holds @param {string} expected */
   const check = (holds, expected) => {
-    if (!holds) throw new TypeError(`${manifest.name}: ${name} must be ${expected}, not ${JSON.stringify(value)}`);
+    if (!holds)
+      throw new TypeError(`${manifest.name}: ${name} must be ${expected}, not ${JSON.stringify(value)}`);
   };
   if (kind === "switch") {
     check(typeof value === "boolean", "true or false");
@@ -56,7 +60,10 @@ function convert({ name, kind, type }, value) {
   const isHex = typeof value === "string" ? /^#([\da-f]{3}){1,2}$/i.test(value) : Number.isInteger(value);
   if (kind === "color" && isHex) return new THREE.Color(value);
   const [numbers, width] = [value?.toArray?.() ?? value, Number(type[3])];
-  const expected = kind === "color" ? "a Color, a hex colour or three linear numbers" : `a Vector${width} or ${width} numbers`;
+  const expected =
+    kind === "color"
+      ? "a Color, a hex colour or three linear numbers"
+      : `a Vector${width} or ${width} numbers`;
   check(Array.isArray(numbers) && numbers.length === width && numbers.every(Number.isFinite), expected);
   return (kind === "color" ? new THREE.Color() : new VECTORS[width - 2]()).fromArray(numbers);
 }
@@ -89,7 +96,9 @@ export class Values {
   assign(params) {
     for (const [name, value] of Object.entries(params)) {
       if (!Object.hasOwn(this.params, name)) {
-        throw new TypeError(`${manifest.name} has no parameter called ${name}; it has: ${Object.keys(this.params).join(", ")}`);
+        throw new TypeError(
+          `${manifest.name} has no parameter called ${name}; it has: ${Object.keys(this.params).join(", ")}`,
+        );
       }
       this.params[name] = value;
     }
@@ -114,29 +123,47 @@ export const withValues = (Base, cell) =>
     #values = new Values(cell);
     #maxOctaves = ALL_OCTAVES;
 
-    get values() { return this.#values; }
-    get params() { return this.#values.params; }
-    set params(params) { this.#values.assign(params); }
-    get time() { return this.#values.time; }
-    set time(time) { this.#values.setTime(time); }
-    get maxOctaves() { return this.#maxOctaves; }
-    get displacement() { return this.#values.displacement.value; }
+    get values() {
+      return this.#values;
+    }
+    get params() {
+      return this.#values.params;
+    }
+    set params(params) {
+      this.#values.assign(params);
+    }
+    get time() {
+      return this.#values.time;
+    }
+    set time(time) {
+      this.#values.setTime(time);
+    }
+    get maxOctaves() {
+      return this.#maxOctaves;
+    }
+    get displacement() {
+      return this.#values.displacement.value;
+    }
 
     set maxOctaves(count) {
-      if (!Number.isInteger(count) || count < 1) throw new RangeError(`maxOctaves must be a whole number from 1, not ${count}`);
+      if (!Number.isInteger(count) || count < 1)
+        throw new RangeError(`maxOctaves must be a whole number from 1, not ${count}`);
       if (count === this.#maxOctaves) return;
       this.#maxOctaves = count;
       this.rebuild();
     }
 
     set displacement(scale) {
-      if (scale !== 0 && !findOutput("height")) throw new RangeError(`${manifest.name} has no height to displace by`);
+      if (scale !== 0 && !findOutput("height"))
+        throw new RangeError(`${manifest.name} has no height to displace by`);
       const isToggled = (scale !== 0) !== (this.displacement !== 0);
       this.#values.displacement.value = scale;
       if (isToggled) this.rebuild();
     }
 
-    rebuild() { this.needsUpdate = true; }
+    rebuild() {
+      this.needsUpdate = true;
+    }
 
     /** @param {any} source */
     copy(source) {
@@ -163,7 +190,12 @@ export const unlitDefaults = () => ({ name: manifest.name, transparent: Boolean(
  * @param {BakeOptions} options
  * @param {() => void} draw
  */
-export function drawToTarget(renderer, Target, { output = SHOWN, width = 1024, height = width, target }, draw) {
+export function drawToTarget(
+  renderer,
+  Target,
+  { output = SHOWN, width = 1024, height = width, target },
+  draw,
+) {
   const wrap = manifest.tile ? THREE.RepeatWrapping : THREE.ClampToEdgeWrapping;
   target ??= new Target(width, height, {
     ...(output === "color" ? { colorSpace: THREE.SRGBColorSpace } : { type: THREE.HalfFloatType }),

@@ -1,6 +1,16 @@
 import * as THREE from "three";
 import { GLSL, KEY, manifest } from "./generated.js";
-import { ALL_OCTAVES, NAME, SHOWN, asColor, drawToTarget, findOutput, litDefaults, unlitDefaults, withValues } from "./shared.js";
+import {
+  ALL_OCTAVES,
+  NAME,
+  SHOWN,
+  asColor,
+  drawToTarget,
+  findOutput,
+  litDefaults,
+  unlitDefaults,
+  withValues,
+} from "./shared.js";
 
 /**
  * @typedef {import("./shared.js").Values} Values
@@ -65,7 +75,8 @@ normal = normalize(normal * up + tilt * faceDirection);
  * @param {string} replacement
  */
 function patch(source, anchor, replacement) {
-  if (!source.includes(anchor)) throw new Error(`matgraph: three r${THREE.REVISION} has no "${anchor}" to patch`);
+  if (!source.includes(anchor))
+    throw new Error(`matgraph: three r${THREE.REVISION} has no "${anchor}" to patch`);
   return source.replace(anchor, () => replacement);
 }
 
@@ -75,7 +86,10 @@ function patch(source, anchor, replacement) {
  * @param {Record<string, string>} additions
  */
 const append = (source, additions) =>
-  Object.entries(additions).reduce((text, [chunk, code]) => patch(text, `#include <${chunk}>`, `#include <${chunk}>\n${code}`), source);
+  Object.entries(additions).reduce(
+    (text, [chunk, code]) => patch(text, `#include <${chunk}>`, `#include <${chunk}>\n${code}`),
+    source,
+  );
 
 /** @param {Values} values */
 const uniformsOf = (values) => ({
@@ -96,7 +110,10 @@ function inject(shader, values, uses) {
   const vertex = patch(shader.vertexShader, main, `${VARYINGS}${displaces ? LIBRARY : ""}\n${main}\n${pass}`);
   shader.vertexShader = append(vertex, { begin_vertex: displaces ? DISPLACE : "" });
   // Derivatives come first, before anything can discard.
-  shader.fragmentShader = append(patch(shader.fragmentShader, main, `${VARYINGS}${LIBRARY}\n${main}${EVALUATE}`), uses);
+  shader.fragmentShader = append(
+    patch(shader.fragmentShader, main, `${VARYINGS}${LIBRARY}\n${main}${EVALUATE}`),
+    uses,
+  );
   Object.assign(shader.uniforms, uniformsOf(values));
 }
 
@@ -112,7 +129,9 @@ const withShader = (Base) =>
     /** @type {THREE.Material[]} */
     #shadows = [];
 
-    customProgramCacheKey() { return `${KEY} ${this.displacement !== 0}`; }
+    customProgramCacheKey() {
+      return `${KEY} ${this.displacement !== 0}`;
+    }
 
     rebuild() {
       const { MATGRAPH_MAX_OCTAVES: _, ...others } = this.defines ?? {};
@@ -148,8 +167,14 @@ class LitMaterial extends withShader(THREE.MeshPhysicalMaterial) {
   onBeforeCompile(shader) {
     inject(shader, this.values, {
       map_fragment: ifOutput("color", (color) => `diffuseColor.rgb *= ${color};`) + ALPHA,
-      roughnessmap_fragment: ifOutput("roughness", (roughness) => `roughnessFactor *= saturate(${roughness});`),
-      metalnessmap_fragment: ifOutput("metalness", (metalness) => `metalnessFactor *= saturate(${metalness});`),
+      roughnessmap_fragment: ifOutput(
+        "roughness",
+        (roughness) => `roughnessFactor *= saturate(${roughness});`,
+      ),
+      metalnessmap_fragment: ifOutput(
+        "metalness",
+        (metalness) => `metalnessFactor *= saturate(${metalness});`,
+      ),
       normal_fragment_maps: manifest.normal_space ? BUMP : "",
       emissivemap_fragment: ifOutput("emissive", (emissive) => `totalEmissiveRadiance *= ${emissive};`),
       // Three's own occlusion code, with the output in place of the map.
@@ -164,7 +189,13 @@ class LitMaterial extends withShader(THREE.MeshPhysicalMaterial) {
 class UnlitMaterial extends withShader(THREE.ShaderMaterial) {
   constructor() {
     const { uniforms, vertexShader, fragmentShader } = THREE.ShaderLib.basic;
-    super({ uniforms: THREE.UniformsUtils.clone(uniforms), vertexShader, fragmentShader, fog: true, clipping: true });
+    super({
+      uniforms: THREE.UniformsUtils.clone(uniforms),
+      vertexShader,
+      fragmentShader,
+      fog: true,
+      clipping: true,
+    });
   }
 
   /** @param {Shader} shader */
@@ -225,5 +256,7 @@ export function bake(renderer, { params, time, maxOctaves }, options = {}) {
   quads.set(output, quad);
   const { uniforms } = Object.assign(quad.material, { params, time, maxOctaves });
   [uniforms.region.value, uniforms.z.value] = [region, z];
-  return drawToTarget(renderer, THREE.WebGLRenderTarget, options, () => renderer.render(quad, new THREE.OrthographicCamera()));
+  return drawToTarget(renderer, THREE.WebGLRenderTarget, options, () =>
+    renderer.render(quad, new THREE.OrthographicCamera()),
+  );
 }

@@ -1,7 +1,16 @@
 import * as TSL from "three/tsl";
 import * as THREE from "three/webgpu";
 import { GLSL, WGSL, manifest } from "./generated.js";
-import { NAME, SHOWN, asColor, drawToTarget, findOutput, litDefaults, unlitDefaults, withValues } from "./shared.js";
+import {
+  NAME,
+  SHOWN,
+  asColor,
+  drawToTarget,
+  findOutput,
+  litDefaults,
+  unlitDefaults,
+  withValues,
+} from "./shared.js";
 
 /**
  * TSL's types cannot follow nodes that come from shader text.
@@ -10,12 +19,30 @@ import { NAME, SHOWN, asColor, drawToTarget, findOutput, litDefaults, unlitDefau
  * @typedef {{ name: string, type: string, body: (vec: string) => string }} Entry
  */
 
-const { Fn, code, cross, dFdx, dFdy, dot, glslFn, uniform, vec2, vec3, vec4, wgslFn } = /** @type {Node} */ (TSL);
+const { Fn, code, cross, dFdx, dFdy, dot, glslFn, uniform, vec2, vec3, vec4, wgslFn } = /** @type {Node} */ (
+  TSL
+);
 
-const INPUTS = { uv: "vec2", position: "vec3", normal: "vec3", time: "float", uv_dx: "vec2", uv_dy: "vec2", position_dx: "vec3", position_dy: "vec3" };
+const INPUTS = {
+  uv: "vec2",
+  position: "vec3",
+  normal: "vec3",
+  time: "float",
+  uv_dx: "vec2",
+  uv_dy: "vec2",
+  position_dx: "vec3",
+  position_dy: "vec3",
+};
 
 /** @type {Record<string, string>} */
-const WGSL_TYPES = { float: "f32", uint: "u32", vec2: "vec2f", vec3: "vec3f", vec4: "vec4f", mat4: "mat4x4f" };
+const WGSL_TYPES = {
+  float: "f32",
+  uint: "u32",
+  vec2: "vec2f",
+  vec3: "vec3f",
+  vec4: "vec4f",
+  mat4: "mat4x4f",
+};
 
 /** @type {Map<string, Node>} */
 const made = new Map();
@@ -36,16 +63,24 @@ function nativeFunction({ name, type, body }, isWgsl, octaves) {
   const params = manifest.params.map((param, index) => [`param${index}`, param.type]);
   const all = [...Object.entries(INPUTS), ...params];
   const at = `${NAME}_Input(${Object.keys(INPUTS).join(", ")})`;
-  const assign = manifest.params.map(({ identifier }, index) => `params.${identifier} = param${index};`).join(" ");
+  const assign = manifest.params
+    .map(({ identifier }, index) => `params.${identifier} = param${index};`)
+    .join(" ");
   const call = `${NAME}_evaluate(${at}, params)`;
   const limit = `const ${isWgsl ? "" : "int "}MATGRAPH_MAX_OCTAVES = ${octaves};`;
   const library = once(`${isWgsl} ${octaves}`, () => code(`${limit}\n${isWgsl ? WGSL : GLSL}`));
   if (isWgsl) {
     const list = all.map(([id, own]) => `${id}: ${WGSL_TYPES[own]}`).join(", ");
-    return wgslFn(`fn ${name}(${list}) -> ${WGSL_TYPES[type]} { var params: ${NAME}_Params; ${assign} let result = ${call}; return ${body("f")}; }`, [library]);
+    return wgslFn(
+      `fn ${name}(${list}) -> ${WGSL_TYPES[type]} { var params: ${NAME}_Params; ${assign} let result = ${call}; return ${body("f")}; }`,
+      [library],
+    );
   }
   const list = all.map(([id, own]) => `${own} ${id}`).join(", ");
-  return glslFn(`${type} ${name}(${list}) { ${NAME}_Params params; ${assign} ${NAME}_Output result = ${call}; return ${body("")}; }`, [library]);
+  return glslFn(
+    `${type} ${name}(${list}) { ${NAME}_Params params; ${assign} ${NAME}_Output result = ${call}; return ${body("")}; }`,
+    [library],
+  );
 }
 
 /**
@@ -56,10 +91,14 @@ function nativeFunction({ name, type, body }, isWgsl, octaves) {
  * @param {boolean} isFiltered
  */
 function evaluate(entry, { values, maxOctaves }, { uv, position, normal }, isFiltered) {
-  const steps = isFiltered ? [dFdx(uv), dFdy(uv), dFdx(position), dFdy(position)] : [vec2(0), vec2(0), vec3(0), vec3(0)];
+  const steps = isFiltered
+    ? [dFdx(uv), dFdy(uv), dFdx(position), dFdy(position)]
+    : [vec2(0), vec2(0), vec3(0), vec3(0)];
   return Fn((/** @type {Node} */ builder) => {
     const isWgsl = builder.renderer.backend.isWebGPUBackend === true;
-    const native = once(`${entry.name} ${isWgsl} ${maxOctaves}`, () => nativeFunction(entry, isWgsl, maxOctaves));
+    const native = once(`${entry.name} ${isWgsl} ${maxOctaves}`, () =>
+      nativeFunction(entry, isWgsl, maxOctaves),
+    );
     return native(uv, position, normal, values.clock, ...steps, ...values.cells);
   })().toVar();
 }
@@ -71,22 +110,30 @@ const unit = (v) => v.mul(dot(v, v).max(1e-36).inverseSqrt());
 const SURFACE = {
   uv: manifest.inputs.includes("uv") ? TSL.uv() : vec2(0),
   position: TSL.positionGeometry,
-  normal: manifest.inputs.includes("normal") || manifest.normal_space === "object" ? unit(TSL.normalGeometry) : vec3(0, 0, 1),
+  normal:
+    manifest.inputs.includes("normal") || manifest.normal_space === "object"
+      ? unit(TSL.normalGeometry)
+      : vec3(0, 0, 1),
 };
 
 /**
  * @param {string} name
  * @param {string} otherwise
  */
-const memberOr = (name, otherwise) => (findOutput(name) ? `result.${findOutput(name)?.identifier}` : otherwise);
+const memberOr = (name, otherwise) =>
+  findOutput(name) ? `result.${findOutput(name)?.identifier}` : otherwise;
 
 /** Everything that lighting needs, as the columns of a matrix. @type {Entry} */
 const LIT = {
   name: "matgraphLit",
   type: "mat4",
   body(vec) {
-    const [color, normal, emissive] = ["color", manifest.normal_space ? "normal" : "", "emissive"].map((name) => memberOr(name, `vec3${vec}(1.0)`));
-    const [alpha, roughness, metalness, ao] = ["alpha", "roughness", "metalness", "ao"].map((name) => memberOr(name, "1.0"));
+    const [color, normal, emissive] = ["color", manifest.normal_space ? "normal" : "", "emissive"].map(
+      (name) => memberOr(name, `vec3${vec}(1.0)`),
+    );
+    const [alpha, roughness, metalness, ao] = ["alpha", "roughness", "metalness", "ao"].map((name) =>
+      memberOr(name, "1.0"),
+    );
     const columns = [`${color}, ${alpha}`, `${normal}, ${roughness}`, `${emissive}, ${metalness}`, ao];
     return `mat4x4${vec}(${columns.map((column) => `vec4${vec}(${column})`).join(", ")})`;
   },
@@ -99,7 +146,11 @@ const LIT = {
  */
 function colorEntry(output) {
   const [glsl, wgsl] = [asColor(output), asColor(output, "f")];
-  return { name: `matgraphOutput${manifest.outputs.findIndex(({ name }) => name === output)}`, type: "vec4", body: (vec) => (vec ? wgsl : glsl) };
+  return {
+    name: `matgraphOutput${manifest.outputs.findIndex(({ name }) => name === output)}`,
+    type: "vec4",
+    body: (vec) => (vec ? wgsl : glsl),
+  };
 }
 
 /**
@@ -134,13 +185,17 @@ function bump(bumped) {
 const withNodes = (Base) =>
   class extends withValues(Base, (value, type) => uniform(value, value.isColor ? "color" : type)) {
     rebuild() {
-      const height = () => evaluate(colorEntry("height"), this, SURFACE, false).x.mul(this.values.displacement);
-      this.positionNode = this.displacement === 0 ? null : TSL.positionLocal.add(unit(TSL.normalLocal).mul(height()));
+      const height = () =>
+        evaluate(colorEntry("height"), this, SURFACE, false).x.mul(this.values.displacement);
+      this.positionNode =
+        this.displacement === 0 ? null : TSL.positionLocal.add(unit(TSL.normalLocal).mul(height()));
       super.rebuild();
     }
 
     /** @param {THREE.Mesh} mesh */
-    applyTo(mesh) { return Object.assign(mesh, { material: this }); }
+    applyTo(mesh) {
+      return Object.assign(mesh, { material: this });
+    }
   };
 
 class LitMaterial extends withNodes(THREE.MeshPhysicalNodeMaterial) {
@@ -176,9 +231,11 @@ function create(material, params, options) {
   return Object.assign(material, { params });
 }
 
-export const createMaterial = (params = {}, options = {}) => create(new LitMaterial(), params, { ...litDefaults(), ...options });
+export const createMaterial = (params = {}, options = {}) =>
+  create(new LitMaterial(), params, { ...litDefaults(), ...options });
 
-export const createUnlitMaterial = (params = {}, options = {}) => create(new UnlitMaterial(), params, { ...unlitDefaults(), ...options });
+export const createUnlitMaterial = (params = {}, options = {}) =>
+  create(new UnlitMaterial(), params, { ...unlitDefaults(), ...options });
 
 class BakeMaterial extends withNodes(THREE.NodeMaterial) {
   output = SHOWN;
@@ -187,7 +244,12 @@ class BakeMaterial extends withNodes(THREE.NodeMaterial) {
 
   rebuild() {
     const uv = this.region.xy.add(this.region.zw.sub(this.region.xy).mul(TSL.uv()));
-    this.fragmentNode = evaluate(colorEntry(this.output), this, { uv, position: vec3(uv, this.z), normal: vec3(0, 0, 1) }, true);
+    this.fragmentNode = evaluate(
+      colorEntry(this.output),
+      this,
+      { uv, position: vec3(uv, this.z), normal: vec3(0, 0, 1) },
+      true,
+    );
     super.rebuild();
   }
 }
@@ -200,7 +262,13 @@ class BakeMaterial extends withNodes(THREE.NodeMaterial) {
 export function bake(renderer, { params, time, maxOctaves }, options = {}) {
   const { output = SHOWN, region = [0, 0, 1, 1], z = 0 } = options;
   // One quad for each output, so that baking again compiles nothing.
-  const quad = once(`quad ${output}`, () => new THREE.QuadMesh(create(Object.assign(new BakeMaterial(), { output }), {}, { blending: THREE.NoBlending })));
+  const quad = once(
+    `quad ${output}`,
+    () =>
+      new THREE.QuadMesh(
+        create(Object.assign(new BakeMaterial(), { output }), {}, { blending: THREE.NoBlending }),
+      ),
+  );
   Object.assign(quad.material, { params, time, maxOctaves });
   quad.material.region.value.fromArray(region);
   quad.material.z.value = z;
