@@ -49,7 +49,7 @@ impl Material {
         Ok(Levels { encoding: Encoding::Linear(range), source })
     }
 
-    fn data_range(&self, name: &str) -> Result<(Interval, RangeSource), Error> {
+    pub(crate) fn data_range(&self, name: &str) -> Result<(Interval, RangeSource), Error> {
         let program = self.specialize(&Request::values([name], false))?;
         // A range over all time comes first, so that the frames of an animation share it.
         let attempts = [

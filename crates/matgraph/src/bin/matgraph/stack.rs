@@ -69,6 +69,17 @@ impl Stack {
     }
 }
 
+/// Whether the frames end in the middle of the material's `loop`.
+pub fn cuts_loop(layers: Layers, material: &Material) -> bool {
+    let (Layers::Frames { count, seconds }, Some(period)) =
+        (layers, material.program().loop_seconds)
+    else {
+        return false;
+    };
+    let loops = count as f64 * seconds / period;
+    (loops - loops.round()).abs() > 1e-9
+}
+
 /// The files that hold the pictures: one for all, or one for each frame.
 pub fn images(
     (out, format): &(PathBuf, Format),

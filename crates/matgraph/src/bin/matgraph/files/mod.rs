@@ -1,5 +1,6 @@
 //! The files that commands read and write.
 
 pub mod points;
+pub mod variants;
 
 pub use matgraph_files::*;
