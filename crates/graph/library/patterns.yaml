@@ -94,10 +94,10 @@ functions:
       within: sharp(fract(repeats)) * period
       square: floor(within)
       diagonal: floor(mod(square.x - square.y + 0.5, period))
-      upright: floor((diagonal + 0.5) / aspect)
+      upright: sharp(step(aspect - 0.5, diagonal))
       corner: square - mix([diagonal, 0], [0, period - 1 - diagonal], upright)
       offset: mix(within - corner, (within - corner).yx, upright)
-      local: offset / [aspect, 1] - 0.5
+      local: saturate(offset / [aspect, 1]) - 0.5
       margin: abs(0.5 - abs(local)) * [aspect, 1]
       cell: floor(repeats) * period + corner
     result:
@@ -153,14 +153,16 @@ functions:
       rest: within - square
       diagonal: floor(mod(square.x - square.y + 0.5, period))
       upright: sharp(float(diagonal < over - 0.5))
-      local: mix([(diagonal - over + rest.x) / under, rest.y], [(over - 1 - diagonal + rest.y) / over, rest.x], upright) - 0.5
+      on_level: vec2((diagonal - over + rest.x) / under, rest.y)
+      on_upright: vec2((over - 1 - diagonal + rest.y) / over, rest.x)
+      local: saturate(mix(on_level, on_upright, upright)) - 0.5
       margin: abs(0.5 - abs(local)) * [mix(under, over, upright), 1]
       thread: floor(repeats) * period + square
       squared: 4 * local * local
       share: over / period
     result:
       upright: fade(upright, repeats, share, sqrt(share * (1 - share)), size=0.8)
-      id: fade(mix(hash(thread.y, seed), hash(thread.x, seed + 1), upright), p, 0.5, 0.289, size=2.5)
+      id: fade(saturate(mix(hash(thread.y, seed), hash(thread.x, seed + 1), upright)), p, 0.5, 0.289, size=2.5)
       local: local
       edge: fade_edge(min(margin.x, margin.y), p, (over + under) / 2)
       height: fade((1 - squared.y) * (1 - squared.x * squared.x), p, 0.533, 0.308, slope=2.2)
@@ -185,7 +187,7 @@ functions:
       cover: pi * size * size
     result:
       mask: fade(step(reach, size), p, cover, sqrt(cover * (1 - cover)), slope=0, size=1.5)
-      edge: fade(abs(reach - size), p, sqrt(0.0135 + (0.383 - size) * (0.383 - size) * 0.91), 0.11)
+      edge: fade(abs(reach - size), p, sqrt(0.011 + 0.82 * (0.4 - size) * (0.4 - size)), 0.11)
       local: local
       id: hash(p, seed)
       cell: floor(p)
@@ -210,7 +212,7 @@ functions:
       id: hash(p, seed)
       cell: floor(p)
       local: local
-      edge: fade(abs(select(style.arcs, arcs, diagonals)), p, select(style.arcs, 0.164, 0.236), select(style.arcs, 0.108, 0.167))
+      edge: fade(abs(select(style.arcs, arcs, diagonals)), p, select(style.arcs, 0.172, 0.236), select(style.arcs, 0.113, 0.167))
     examples:
       - vec4(truchet(uv * 5).local, truchet(uv * 5).edge, truchet(uv * 5).id)
       - vec3(truchet(uv * 5, style=diagonals).edge, truchet(uv * 5).cell)

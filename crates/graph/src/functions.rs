@@ -88,8 +88,13 @@ impl Functions {
         self.library().by_name.get(&name.to_ascii_lowercase()).copied()
     }
 
+    /// The same, but for the helpers that only the library can call.
+    pub fn callable(&self, name: &str) -> Option<FunctionId> {
+        self.built_in(name).filter(|_| self.built_in.is_none() || !ops::is_helper(name))
+    }
+
     pub fn built_in_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.library().ops.iter().map(|op| op.name.as_str())
+        self.library().ops.iter().map(|op| op.name.as_str()).filter(|name| !ops::is_helper(name))
     }
 
     /// Adds the signatures of a `functions` section. Each must go to [`Self::define`], in order.

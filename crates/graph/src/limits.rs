@@ -17,7 +17,7 @@ pub const IMPORTS: usize = 64;
 pub const INPUTS: usize = 64;
 /// Operations in a material, once its functions are expanded.
 pub const OPERATIONS: usize = 500_000;
-/// The same, with those of a fractal counted once for each octave.
+/// The same, with those of a fractal or a loop counted once for each trip.
 pub const UNROLLED_OPERATIONS: usize = 4_000_000;
 /// Names, numbers and symbols in one expression.
 pub const TOKENS: usize = 100_000;

@@ -34,6 +34,8 @@ pub struct Loaded {
     pub snaps: Diagnostics,
     /// The files that it imports, directly or not.
     pub imports: Vec<PathBuf>,
+    /// Its nodes and outputs, each after those that it uses.
+    pub outline: Vec<crate::Vertex>,
     origins: Vec<Origin>,
     report: Report,
 }
@@ -114,6 +116,7 @@ fn load(
     let stem =
         || path.file_stem().map_or("material".into(), |stem| stem.to_string_lossy()).into_owned();
     Ok(Loaded {
+        outline: crate::outline::outline(&material, &functions),
         program: Program {
             name: material.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(stem),
             ..lowered.program

@@ -34,6 +34,12 @@ pub(super) fn fractal(
     sum(lowering, arguments, arguments.value("p"), &settings).map(Item::from)
 }
 
+pub(super) fn billow(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
+    let turbulence = fractal(lowering, arguments, Shape::Turbulence)?;
+    let turbulence = lowering.floats(&turbulence)?;
+    Ok(lowering.builder.mul_add(turbulence, 2.0, -1.0).into())
+}
+
 pub(super) fn ridge(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
     let weighted = lowering.builder.is(arguments.value("weighted"), 1.0);
     fractal(lowering, arguments, Shape::Ridge { weighted })

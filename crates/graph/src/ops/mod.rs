@@ -2,11 +2,13 @@
 //!
 //! Every op is declared, documented and given examples in a file of `library/`, in the syntax of
 //! users' functions. One with a `result` is defined there too; one without is [`native`].
+//! A name that starts with `_` is a helper, which only the library can call.
 
 mod basic;
 mod calculus;
 mod color;
 mod fields;
+mod loops;
 mod reference;
 
 pub use reference::reference_markdown;
@@ -19,9 +21,10 @@ use matgraph_ir::{Prim, fields::Shape};
 use std::sync::LazyLock;
 
 /// Each group of ops, and its file.
-const GROUPS: [(&str, &str); 11] = [
+const GROUPS: [(&str, &str); 12] = [
     ("Noise", include_str!("../../library/noise.yaml")),
     ("Patterns", include_str!("../../library/patterns.yaml")),
+    ("Loops", include_str!("../../library/loops.yaml")),
     ("Shapes", include_str!("../../library/shapes.yaml")),
     ("Positions", include_str!("../../library/domain.yaml")),
     ("Curves and layers", include_str!("../../library/shaping.yaml")),
@@ -40,7 +43,13 @@ const GROUPS: [(&str, &str); 11] = [
 /// assert_eq!(hash.signature(), "hash(p, seed=0)");
 /// ```
 pub fn registry() -> &'static [Op] {
-    &library().ops
+    static PUBLIC: LazyLock<Vec<Op>> =
+        LazyLock::new(|| library().ops.iter().filter(|op| !is_helper(&op.name)).cloned().collect());
+    &PUBLIC
+}
+
+pub(crate) fn is_helper(name: &str) -> bool {
+    name.starts_with('_')
 }
 
 pub(crate) fn library() -> &'static Functions {
@@ -134,6 +143,9 @@ pub(crate) fn native(name: &str) -> Option<Native> {
         "turbulence" => {
             Code(|lowering, arguments| fields::fractal(lowering, arguments, Shape::Turbulence))
         }
+        "billow" => Code(fields::billow),
+        "repeat" => Code(loops::repeat),
+        "scatter" => Code(loops::scatter),
         "ridge" => Code(fields::ridge),
         "eroded" => Code(fields::eroded),
         "warp" => Code(fields::warp),

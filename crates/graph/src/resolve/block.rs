@@ -25,6 +25,8 @@ pub(crate) struct Definition {
     pub slot: usize,
     pub name: Name,
     pub term: Term,
+    /// The slots that it names.
+    pub uses: Vec<usize>,
 }
 
 /// Slots, with an edge from each to those that it uses.
@@ -100,10 +102,8 @@ impl<'a> Resolver<'a> {
         for (entry, slot) in entries.zip(first..) {
             if syntax::check_name(entry, self.report) {
                 let expr = syntax::expression(&entry.value, self.report);
-                definitions.insert(
-                    slot,
-                    Definition { slot, name: entry.key.clone(), term: self.term(&expr) },
-                );
+                let (name, term) = (entry.key.clone(), self.term(&expr));
+                definitions.insert(slot, Definition { slot, name, term, uses: self.uses.clone() });
                 uses.extend_with_edges(self.uses.drain(..).map(|used| (slot as u32, used as u32)));
             }
         }

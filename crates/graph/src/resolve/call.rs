@@ -27,7 +27,7 @@ const SYNONYMS: [(&str, &str); 13] = [
 
 impl Resolver<'_> {
     pub(super) fn function_named(&self, name: &str) -> Option<FunctionId> {
-        self.namespace.names.get(name).copied().or_else(|| self.functions.built_in(name))
+        self.namespace.names.get(name).copied().or_else(|| self.functions.callable(name))
     }
 
     /// The slot of the enclosing function's input `name`, if it holds a function or an option.

@@ -4,6 +4,7 @@ mod diagnostics;
 mod document;
 mod files;
 mod language;
+mod library;
 mod limits;
 mod ops;
 
