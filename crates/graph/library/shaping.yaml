@@ -25,7 +25,8 @@ functions:
     nodes:
       t: saturate(x)
       middle: clamp(amount, 1e-4, 0.9999)
-    result: saturate(t * middle / mix(1 - middle, middle, t))
+    # Not a `mix`, which some GPUs compute in a way that loses a tiny `middle` at t = 1.
+    result: saturate(t * middle / (t * middle + (1 - t) * (1 - middle)))
     examples:
       - bias(uv, 0.2)
 

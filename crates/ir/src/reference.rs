@@ -4,8 +4,9 @@ use crate::kernel::{Operands, Results};
 use crate::walk::{Domain, Walk, Wide};
 use crate::{Bindings, Field, Input, Kernel, Kind, Numbers, Prim, Site, Specialized};
 use matgraph_kernels::Exact;
+use matgraph_kernels::hash::CHANNEL;
 use smallvec::SmallVec;
-use std::num::Wrapping;
+use std::{f64::consts::TAU, num::Wrapping};
 
 /// The inputs of one sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,13 +76,19 @@ impl<'a> Reference<'a> {
 
     /// The components of every output, in order.
     pub fn evaluate(&mut self, point: &Point) -> Vec<f64> {
-        self.run(point, None)
+        self.run(point, Error::None)
     }
 
     /// The same, with every rounded result moved at random by up to one float32 ulp. How far the
     /// outputs move over several seeds is how far two correct float32 back ends may differ.
     pub fn evaluate_perturbed(&mut self, point: &Point, seed: u64) -> Vec<f64> {
-        self.run(point, Some(fastrand::Rng::with_seed(seed)))
+        self.run(point, Error::Shake(fastrand::Rng::with_seed(seed)))
+    }
+
+    /// The same, with every result rounded to the float32 above or below it at random. Exact
+    /// arithmetic stays exact, so a tie such as `round(2.5)` does not move.
+    pub fn evaluate_rounded(&mut self, point: &Point, seed: u64) -> Vec<f64> {
+        self.run(point, Error::Round(fastrand::Rng::with_seed(seed)))
     }
 
     /// The site of each lattice search in the last evaluation. A faded octave makes none.
@@ -89,11 +96,11 @@ impl<'a> Reference<'a> {
         &self.visits
     }
 
-    fn run(&mut self, point: &Point, shake: Option<fastrand::Rng>) -> Vec<f64> {
+    fn run(&mut self, point: &Point, error: Error) -> Vec<f64> {
         let Specialized { graph, schedule, outputs } = self.program;
         let (bindings, visits) = (self.bindings, &mut self.visits);
         visits.clear();
-        let domain = &mut Doubles { point, bindings, shake, site: Site::default(), visits };
+        let domain = &mut Doubles { point, bindings, error, site: Site::default(), visits };
         Walk { graph, schedule, domain, values: &mut self.values }.run();
         outputs
             .iter()
@@ -103,20 +110,34 @@ impl<'a> Reference<'a> {
     }
 }
 
+/// What stands in for float32 rounding.
+enum Error {
+    None,
+    Shake(fastrand::Rng),
+    Round(fastrand::Rng),
+}
+
 struct Doubles<'a> {
     point: &'a Point,
     bindings: &'a Bindings,
-    shake: Option<fastrand::Rng>,
+    error: Error,
     site: Site,
     visits: &'a mut Vec<Site>,
 }
 
 impl Doubles<'_> {
-    /// `x`, off by up to an ulp of `size`.
+    /// `x` with its error. A shake is relative to `size`.
     fn shaken(&mut self, x: f64, size: f64) -> f64 {
-        self.shake
-            .as_mut()
-            .map_or(x, |random| x + size * f64::from(f32::EPSILON) * (2.0 * random.f64() - 1.0))
+        match &mut self.error {
+            Error::None => x,
+            Error::Shake(random) => x + size * f64::from(f32::EPSILON) * (2.0 * random.f64() - 1.0),
+            Error::Round(random) => {
+                let nearest = x as f32;
+                let other =
+                    if f64::from(nearest) < x { nearest.next_up() } else { nearest.next_down() };
+                f64::from(if f64::from(nearest) == x || random.bool() { nearest } else { other })
+            }
+        }
     }
 }
 
@@ -141,9 +162,13 @@ impl Domain for Doubles<'_> {
         let [a, b, c] = operands;
         match prim {
             // These round an intermediate result as large as their first operand.
-            Sin | Cos | Mod => {
+            Sin | Cos if !matches!(self.error, Error::None) => {
+                let x = prim.eval([self.shaken(a / TAU, a / TAU) * TAU, b, c]);
+                self.shaken(x, 1.0)
+            }
+            Mod => {
                 let x = prim.eval([self.shaken(a, a), b, c]);
-                self.shaken(x, if prim == Mod { x } else { 1.0 })
+                self.shaken(x, x)
             }
             Add | Sub | Mul | Div | Mix | Sqrt | Exp2 | Log2 | Pow | Atan2 | SmoothStep => {
                 let x = prim.eval(operands);
@@ -159,7 +184,12 @@ impl Domain for Doubles<'_> {
         let salt = floats.remove(1).map(|word| Wrapping(word as u32));
         let mut results = kernel.run(
             Exact,
-            &Operands { dimensions: operands[0].1, floats: &floats, salt },
+            &Operands {
+                dimensions: operands[0].1,
+                floats: &floats,
+                salt,
+                multipliers: CHANNEL.map(Wrapping),
+            },
             fields,
         );
         for (field, result) in fields.iter().zip(&mut results) {

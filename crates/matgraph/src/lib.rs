@@ -26,12 +26,15 @@
 //! | Build or edit a material in Rust | [`Document`] |
 //! | Query points, grids, volumes and bounds on the CPU | [`Evaluator`] |
 //! | Make pictures on any back end | [`Renderer`] |
+//! | Bake texture sets | The `bake` module, behind the feature of that name |
 //! | Count the work of a sample | [`Material::cost`] |
 //! | Test that the CPU and the GPU agree | `assert_agrees` and the `diff` module |
 //!
 //! The `gpu` feature adds wgpu, and the default `cli` feature adds that and the `matgraph`
 //! command. With `default-features = false` there is neither.
 
+#[cfg(feature = "bake")]
+pub mod bake;
 mod cost;
 #[cfg(feature = "gpu")]
 pub mod diff;
@@ -58,3 +61,8 @@ pub use matgraph_ir::{Interval, Param, ParamKind, Request, Root, color, cost::Wo
 #[cfg(feature = "gpu")]
 pub use matgraph_runtime::gpu::{self, Gpu};
 pub use matgraph_runtime::{View, Window};
+
+/// Compiles and runs the Rust of the guide.
+#[cfg(all(doctest, feature = "gpu"))]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Guide;
