@@ -16,7 +16,7 @@ fn box_filtered(subject: &Subject, region: [f64; 4]) -> Vec<f64> {
 }
 
 /// The share of the unfiltered RMS error that filtering leaves, and how far it moves the mean.
-fn measure(subject: &Subject, width: f64) -> (f64, f64) {
+pub fn measure(subject: &Subject, width: f64) -> (f64, f64) {
     let region = [0.0, 0.0, width, width];
     let reference = box_filtered(subject, region);
     let [off, on] = [false, true].map(|antialias| subject.render(&view(SIDE, region), antialias));

@@ -4,6 +4,7 @@ mod antialias;
 mod derivatives;
 mod engine;
 mod fractals;
+mod patterns;
 mod tiling;
 
 use matgraph_ir::{Bindings, Point, Program, Reference, Request, Root};

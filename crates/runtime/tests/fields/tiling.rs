@@ -7,7 +7,7 @@ fn tiled(expression: &str) -> Subject {
 }
 
 /// How far values, and slopes over a hundred, differ from those some whole periods away.
-fn repeat_error(subject: &Subject) -> f64 {
+pub fn repeat_error(subject: &Subject) -> f64 {
     let points = random_points(400, 1.0);
     let moved = |[u, v]: [f64; 2]| {
         points
