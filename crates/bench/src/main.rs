@@ -45,7 +45,7 @@ fn main() -> Result<()> {
     };
     for name in WORKLOADS.into_iter().filter(is_chosen) {
         let program =
-            matgraph_graph::load_file(&Path::new(HERE).join(format!("workloads/{name}.yaml")))?
+            matgraph_graph::load_file(Path::new(HERE).join(format!("workloads/{name}.yaml")))?
                 .program;
         let mut best = [f64::MAX; 6];
         for _ in 0..ROUNDS {
