@@ -39,10 +39,8 @@ for (const target of TARGETS) {
       gzipSync(readFileSync(join(out, `${name}.${target}.js`))).length,
     ]);
     t.diagnostic(sizes.join(" "));
-    // A module for WebGPURenderer holds two languages, which takes the longest recipe past 10 kB.
-    const budget = (name) => (target === "three-webgpu" && name === "caustics" ? 12_500 : 10_000);
     assert.deepEqual(
-      sizes.filter(([name, size]) => size >= budget(name)),
+      sizes.filter(([, size]) => size >= 10_000),
       [],
     );
   });
@@ -71,7 +69,7 @@ for (const backend of ["webgl", "webgpu", "fallback"]) {
       return result;
     }
 
-    for (const { name } of BUNDLED) {
+    for (const { name } of [...BUNDLED, { name: "images" }]) {
       test(`${name} draws lit, and unlit as the CPU does`, async (t) => {
         const { unlit, blank } = await run(
           async ({ THREE, load, draw, ball, square, png, agreement }, material) => {

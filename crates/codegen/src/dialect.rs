@@ -77,6 +77,13 @@ impl Dialect {
         Expr::call(&self.ty(ty), parts)
     }
 
+    /// The texel of a texture at whole coordinates, given as floats.
+    pub fn fetch(self, texture: &str, at: &Expr) -> Expr {
+        let at = Expr::call(&self.signed(2), std::slice::from_ref(at));
+        let function = if self == Wgsl { "textureLoad" } else { "texelFetch" };
+        Expr::call(function, &[Expr::atom(texture), at, Expr::atom("0")])
+    }
+
     /// An operand at `width`.
     pub fn widen(self, (expr, ty): &Operand, width: usize) -> Expr {
         if ty.width == width {

@@ -40,6 +40,8 @@ pub struct Interface {
     pub outputs: Vec<Member>,
     /// What they depend on.
     pub reads: Reads,
+    /// If they read images, the texture that the host must declare and fill with the atlas.
+    pub atlas: Option<String>,
 }
 
 fn lay_out<'a>(members: impl Iterator<Item = (&'a String, Type)>) -> Vec<Member> {
@@ -66,6 +68,7 @@ impl Interface {
             output_type: namer.global("Output"),
             default_params: namer.global("default_params"),
             entry: namer.global("evaluate"),
+            atlas: specialized.reads_atlas().then(|| namer.global("atlas")),
             params: lay_out(program.params.iter().map(|param| (&param.name, param.ty))),
             outputs: lay_out(outputs),
             reads: specialized

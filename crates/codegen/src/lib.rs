@@ -12,6 +12,7 @@ mod namer;
 mod print;
 mod validate;
 
+pub use host::manifest::describe as manifest;
 pub use host::shadertoy::Encoding;
 pub use interface::{Interface, Member};
 
@@ -148,6 +149,9 @@ pub enum Error {
         /// How many there should be.
         wanted: usize,
     },
+    /// Shadertoy has no way to take the atlas.
+    #[error("Shadertoy cannot load a material's images; use `glsl` or `three`")]
+    Images,
     /// naga refused the text: the material is past a limit of the language, or matgraph has a bug.
     #[error("the generated shader is not valid:\n{0}")]
     Invalid(String),

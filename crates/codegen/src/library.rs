@@ -72,7 +72,8 @@ impl<'a> Library<'a> {
         items.push(entry);
         let text = items.join("\n");
         let limit = self.dialect.constant(OCTAVE_LIMIT, MAX_OCTAVES);
-        validate::library(self.dialect, &format!("{limit} {text}"))?;
+        let atlas = interface.atlas.as_ref().map(|name| validate::texture(self.dialect, name));
+        validate::library(self.dialect, &format!("{}{limit} {text}", atlas.unwrap_or_default()))?;
         Ok(Shader { text, interface, companion: None })
     }
 

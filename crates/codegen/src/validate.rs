@@ -20,6 +20,18 @@ pub fn library(dialect: Dialect, text: &str) -> Result<(), Error> {
     }
 }
 
+/// A stand-in for a host's declaration of a texture. naga's GLSL has no combined samplers.
+pub fn texture(dialect: Dialect, name: &str) -> String {
+    match dialect {
+        Dialect::Wgsl => format!("@group(0) @binding(0) var {name}: texture_2d<f32>;\n"),
+        Dialect::Glsl => format!(
+            "layout(binding = 0) uniform texture2D Texels;\n\
+             layout(binding = 1) uniform sampler Sampler;\n\
+             #define {name} sampler2D(Texels, Sampler)\n"
+        ),
+    }
+}
+
 fn module(parsed: Result<naga::Module, String>, text: &str) -> Result<(), Error> {
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
     let checked = validator.validate(&parsed.map_err(Error::Invalid)?);

@@ -93,6 +93,22 @@ impl Functions {
         self.built_in(name).filter(|_| self.built_in.is_none() || !ops::is_helper(name))
     }
 
+    /// A function of the library that a native op relies on.
+    pub fn helper(&self, name: &str) -> FunctionId {
+        self.built_in(name).unwrap_or_else(|| panic!("the library has no `{name}`"))
+    }
+
+    /// Adds the function that looks up an image. No function may be waiting for its body.
+    pub fn add_image(&mut self, name: &str, image: crate::images::Image) -> FunctionId {
+        let (template, inputs) = (self.helper("_image"), ops::image::INPUTS.len());
+        let arguments = self.op(template).arguments[..inputs].to_vec();
+        let op = Op { name: name.to_owned(), arguments, ..self.op(template).clone() };
+        let defaults = self.definition(template).defaults[..inputs].to_vec();
+        self.ops.push(op);
+        self.definitions.push(Definition { defaults, body: Body::Native(Native::Image(image)) });
+        FunctionId(self.library().ops.len() + self.ops.len() - 1)
+    }
+
     pub fn built_in_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.library().ops.iter().map(|op| op.name.as_str()).filter(|name| !ops::is_helper(name))
     }

@@ -1,11 +1,13 @@
 //! Reads files, and gathers the functions that each can call.
 
 use crate::functions::{FunctionId, Functions, Namespace};
+use crate::images::{self, Image, Level, Refusal};
 use crate::material::Sections;
 use crate::report::{Problem, Report};
 use crate::source::{FileId, Span};
-use crate::yaml::{self, Yaml};
-use crate::{FileAccess, limits};
+use crate::yaml::{self, Data, Entry, Yaml};
+use crate::{FileAccess, limits, suggest, syntax};
+use matgraph_ir::Atlas;
 use rustc_hash::FxHashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -15,8 +17,9 @@ type Exports = Option<Vec<(String, FunctionId)>>;
 
 pub(crate) struct Linker<'a> {
     pub functions: Functions,
-    /// Every import that was read, by the path that led to it.
+    /// Every import and image that was read, by the path that led to it.
     pub files: Vec<PathBuf>,
+    pub atlas: Atlas,
     access: FileAccess,
     report: &'a mut Report,
     /// By canonical path, so that a file that is imported twice is read once.
@@ -57,6 +60,7 @@ impl<'a> Linker<'a> {
         Self {
             functions: Functions::new(),
             files: Vec::new(),
+            atlas: Atlas::default(),
             access,
             report,
             finished: Default::default(),
@@ -85,19 +89,70 @@ impl<'a> Linker<'a> {
         }
         self.open.pop();
 
+        let mut exports = Vec::new();
+        for entry in sections.images.map_or(&[][..], |section| section.entries(self.report)) {
+            let name = &entry.key.text;
+            let image = self.image(entry, path.parent().unwrap_or(Path::new("")));
+            namespace.incomplete |= image.is_none();
+            exports.extend(image.map(|own| (name.clone(), self.functions.add_image(name, own))));
+            if sections.functions.is_some_and(|section| section.get(name).is_some()) {
+                self.report.error(entry.key.span, format!("`{name}` is also a function"));
+            }
+        }
         let declared = sections
             .functions
             .map(|section| self.functions.declare(section, "", self.report))
             .unwrap_or_default();
-        let exports: Vec<_> = declared
-            .iter()
-            .map(|function| (function.entry.key.text.clone(), function.id))
-            .collect();
+        exports.extend(declared.iter().map(|own| (own.entry.key.text.clone(), own.id)));
         namespace.names.extend(exports.iter().cloned());
         for function in declared {
             self.functions.define(function, &namespace, self.report);
         }
         (namespace, Some(exports))
+    }
+
+    /// Reads an entry of `images`: a file, or a mapping of `file` and `space`.
+    fn image(&mut self, entry: &Entry, folder: &Path) -> Option<Image> {
+        const SPACES: [&str; 2] = ["srgb", "data"];
+        syntax::check_name(entry, self.report);
+        let [file, space] = match entry.value.data {
+            Data::Map(_) => entry.value.fields(["file", "space"], self.report),
+            _ => [None, None],
+        };
+        let file = file.unwrap_or(&entry.value);
+        let source = file.scalar().or_else(|| file.mismatch("the path of a PNG", self.report))?;
+        let mut is_color = true;
+        if let Some(space) = space {
+            let word = space.text(self.report)?.to_lowercase();
+            if !SPACES.contains(&word.as_str()) {
+                let problem = Problem::error(space.span, format!("unknown space `{word}`"));
+                self.report.add(problem.hint(suggest::choices(&word, SPACES)));
+            }
+            is_color = word == SPACES[0];
+        }
+        let level = match images::embedded(&source) {
+            Some(bytes) => bytes.and_then(Level::decode),
+            None => self.read_image(folder.join(source.replace('\\', "/"))),
+        };
+        let image = level.and_then(|level| level.pack(&mut self.atlas, is_color));
+        let refuse = |(reason, hint): Refusal| {
+            let message = format!("cannot use the image `{}`: {reason}", entry.key.text);
+            self.report.add(Problem::error(file.span, message).hint(hint));
+        };
+        image.map_err(refuse).ok()
+    }
+
+    fn read_image(&mut self, path: PathBuf) -> Result<Level, Refusal> {
+        const WHERE: &str = "the path is relative to the file that names it";
+        if self.access == FileAccess::Denied {
+            let hint = "embed it, as `data:image/png;base64,` and then the file in base64";
+            return Err(("file access is off".to_owned(), hint));
+        } else if !path.is_file() {
+            return Err((format!("`{}` is not a file", path.display()), WHERE));
+        }
+        let file = std::fs::File::open(&path).map_err(|error| (error.to_string(), WHERE))?;
+        self.files.push(path);
+        Level::decode(io::BufReader::new(file))
     }
 
     fn import(&mut self, item: &Yaml, folder: &Path) -> Exports {

@@ -15,6 +15,7 @@
 mod diagnostic;
 mod document;
 mod functions;
+mod images;
 mod imports;
 pub mod limits;
 mod lint;

@@ -13,6 +13,10 @@ pub const NESTING: usize = 64;
 pub const EXPANDED_NESTING: usize = 160;
 /// Files that one material imports, directly or not.
 pub const IMPORTS: usize = 64;
+/// Texels across or up one image.
+pub const IMAGE_SIDE: usize = 2048;
+/// Rows of the atlas, which has those of every image and a few more for each.
+pub const ATLAS_ROWS: usize = 4096;
 /// Inputs of one function.
 pub const INPUTS: usize = 64;
 /// Operations in a material, once its functions are expanded.

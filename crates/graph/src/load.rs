@@ -32,7 +32,7 @@ pub struct Loaded {
     pub warnings: Diagnostics,
     /// A note for each frequency that `tile` or `loop` changed.
     pub snaps: Diagnostics,
-    /// The files that it imports, directly or not.
+    /// The files that it imports, directly or not, and those of its images.
     pub imports: Vec<PathBuf>,
     /// Its nodes and outputs, each after those that it uses.
     pub outline: Vec<crate::Vertex>,
@@ -98,7 +98,7 @@ fn load(
     };
     let mut linker = Linker::new(access, &mut report);
     let (namespace, _) = linker.link(path, &sections);
-    let Linker { functions, files, .. } = linker;
+    let Linker { functions, files, atlas, .. } = linker;
     let material = Material::read(&sections, &functions, &namespace, &mut report);
     let mut lowered = lower::lower(&material, &functions, &mut report);
     if !report.has_errors() {
@@ -119,6 +119,7 @@ fn load(
         outline: crate::outline::outline(&material, &functions),
         program: Program {
             name: material.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(stem),
+            atlas: atlas.into(),
             ..lowered.program
         },
         description: material.description,

@@ -20,6 +20,8 @@ pub struct Flat {
     pub schedule: Schedule,
     /// Each component of each output.
     pub channels: Vec<Value>,
+    /// What its texels are fetched from.
+    pub atlas: std::sync::Arc<crate::Atlas>,
 }
 
 impl Specialized {
@@ -47,7 +49,7 @@ impl Specialized {
             |output: &crate::Named| &values[output.value.index()][..self.graph.width(output.value)];
         let channels: Vec<_> = self.outputs.iter().flat_map(components).copied().collect();
         let schedule = Schedule::new(&domain.b, channels.iter().copied());
-        Flat { graph: domain.b.finish(), schedule, channels }
+        Flat { graph: domain.b.finish(), schedule, channels, atlas: self.atlas.clone() }
     }
 }
 
@@ -106,6 +108,10 @@ impl Domain for Scalars<'_> {
             [0, 1, 2, 3].map(|index| b.component(whole, index.min(b.width(whole) - 1)))
         };
         fields.iter().map(split).collect()
+    }
+
+    fn texel(&mut self, [x, y, _]: [Value; 3], channel: usize) -> Value {
+        self.b.push(crate::Op::Texel(channel), &[x, y], crate::Type::FLOAT)
     }
 
     fn open_guard(&mut self, condition: Value) -> bool {

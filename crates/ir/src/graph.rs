@@ -105,6 +105,8 @@ pub enum Op {
     Kernel(Kernel),
     /// One result of `[call]`.
     Field(Field),
+    /// The texel of the [`Atlas`](crate::Atlas) at whole `[x, y]`, from this channel on.
+    Texel(usize),
     /// `[x]`, as an argument of a function or moved into a guard.
     Enter(Scope),
     /// `[x]` as the result of a function, or a carried `[x]` after the last trip of its loop.

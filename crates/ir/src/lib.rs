@@ -4,6 +4,7 @@
 //! repeat. [`Program::specialize`] picks outputs and resolves derivatives and filtering, which
 //! leaves only what a back end has to print or run, in the order that a [`Schedule`] gives.
 
+mod atlas;
 mod builder;
 pub mod color;
 pub mod cost;
@@ -26,6 +27,7 @@ mod trace;
 mod types;
 mod walk;
 
+pub use atlas::Atlas;
 pub use builder::{Builder, Operand};
 pub use flatten::Flat;
 pub use graph::{Axis, Graph, Loss, Node, Op, Scope, ScopeKind, Site, Value};

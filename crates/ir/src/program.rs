@@ -1,7 +1,7 @@
 //! A whole material, and the part of it that one job needs.
 
-use crate::{Graph, Kind, Numbers, Reads, Schedule, Site, Type, Value};
-use std::fmt;
+use crate::{Atlas, Graph, Kind, Numbers, Reads, Schedule, Site, Type, Value};
+use std::{fmt, sync::Arc};
 
 /// How a parameter is shown and set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,8 @@ pub struct Program {
     pub tile: bool,
     /// The seconds after which it repeats.
     pub loop_seconds: Option<f64>,
+    /// Its images.
+    pub atlas: Arc<Atlas>,
 }
 
 /// What is the same for every sample of a job.
@@ -128,9 +130,19 @@ pub struct Specialized {
     /// Finite floats: one result for each root, but for a gradient one for each component.
     /// Gradients are named `NAME_uv_gradient` and `NAME_position_gradient`.
     pub outputs: Vec<Named>,
+    /// The images of the program.
+    pub atlas: Arc<Atlas>,
 }
 
 impl Specialized {
+    /// Whether any output needs the atlas.
+    pub fn reads_atlas(&self) -> bool {
+        self.graph.values().any(|value| {
+            matches!(self.graph[value].op, crate::Op::Texel(_))
+                && self.schedule.uses[value.index()] > 0
+        })
+    }
+
     /// The number of floats in all outputs together.
     pub fn channels(&self) -> usize {
         self.outputs.iter().map(|output| self.graph.width(output.value)).sum()

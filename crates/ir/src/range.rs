@@ -275,6 +275,10 @@ impl Domain for Intervals<'_> {
         fields.iter().map(bounds).collect()
     }
 
+    fn texel(&mut self, _: [Interval; 3], _: usize) -> Interval {
+        Interval::UNIT
+    }
+
     fn unresolved(&mut self, op: Op, [sharp, smooth, _]: [Interval; 3]) -> Interval {
         if op == Op::Drawn { sharp.union(smooth) } else { Interval::ANY }
     }

@@ -97,10 +97,10 @@ impl<'a> Reference<'a> {
     }
 
     fn run(&mut self, point: &Point, error: Error) -> Vec<f64> {
-        let Specialized { graph, schedule, outputs } = self.program;
+        let Specialized { graph, schedule, outputs, atlas } = self.program;
         let (bindings, visits) = (self.bindings, &mut self.visits);
         visits.clear();
-        let domain = &mut Doubles { point, bindings, error, site: Site::default(), visits };
+        let domain = &mut Doubles { point, atlas, bindings, error, site: Site::default(), visits };
         Walk { graph, schedule, domain, values: &mut self.values }.run();
         outputs
             .iter()
@@ -119,6 +119,7 @@ enum Error {
 
 struct Doubles<'a> {
     point: &'a Point,
+    atlas: &'a crate::Atlas,
     bindings: &'a Bindings,
     error: Error,
     site: Site,
@@ -198,6 +199,10 @@ impl Domain for Doubles<'_> {
             }
         }
         results
+    }
+
+    fn texel(&mut self, [x, y, _]: [f64; 3], channel: usize) -> f64 {
+        self.atlas.fetch(x, y, channel)
     }
 
     fn open_guard(&mut self, condition: f64) -> bool {

@@ -26,7 +26,7 @@ impl Program {
             output.value = b.prim(Prim::Finite, &[value]);
         }
         let schedule = Schedule::new(&b, outputs.iter().map(|output| output.value));
-        Ok(Specialized { graph: b.finish(), schedule, outputs })
+        Ok(Specialized { graph: b.finish(), schedule, outputs, atlas: self.atlas.clone() })
     }
 
     fn root(&self, b: &mut Builder, root: &Root) -> Result<Vec<Named>, UnknownOutput> {

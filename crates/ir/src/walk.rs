@@ -27,6 +27,9 @@ pub(crate) trait Domain {
         fields: &[Field],
     ) -> SmallVec<[[Self::Scalar; 4]; 8]>;
 
+    /// One channel of the texel at the first two operands.
+    fn texel(&mut self, operands: [Self::Scalar; 3], channel: usize) -> Self::Scalar;
+
     /// Starts a guard, and says whether its body has to run.
     fn open_guard(&mut self, condition: Self::Scalar) -> bool;
 
@@ -174,6 +177,7 @@ impl<D: Domain> Walk<'_, D> {
                 }
                 Op::Swizzle(picks) => self.get(args[0], picks[index].into()),
                 Op::Dot => self.dot(args[0], args[1]),
+                Op::Texel(first) => self.domain.texel(self.operands(args, 0), first + index),
                 Op::Within => self.domain.within(self.operands(args, index)),
                 Op::Enter(scope) if matches!(graph[scope], ScopeKind::Guard(_)) => {
                     self.domain.enter_guard(self.get(args[0], index))

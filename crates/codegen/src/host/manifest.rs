@@ -1,7 +1,8 @@
 //! Describes a library in JSON, for hosts that set up their uniforms and sliders at run time.
 
 use crate::{Interface, Member, Options};
-use matgraph_ir::{Kind, Numbers, Param, ParamKind, Program, Reads};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use matgraph_ir::{Atlas, Kind, Numbers, Param, ParamKind, Program, Reads};
 use serde_json::{Value, json};
 
 /// The manifest of a library.
@@ -32,6 +33,20 @@ pub fn describe(program: &Program, options: &Options, interface: &Interface) -> 
         "normal_space": normal_space(program, interface),
         "tile": program.tile,
         "loop": program.loop_seconds,
+        "atlas": interface.atlas.as_ref().map(|name| atlas(name, &program.atlas)),
+    })
+}
+
+/// The texels go as runs of a count and four channels, which a host can unpack in three lines
+/// and without waiting for a decoder.
+fn atlas(identifier: &str, atlas: &Atlas) -> Value {
+    let runs = atlas.texels.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(u8::MAX.into()));
+    let bytes: Vec<_> = runs.flat_map(|run| [run.len() as u8].into_iter().chain(run[0])).collect();
+    json!({
+        "identifier": identifier,
+        "width": atlas.width,
+        "height": atlas.height,
+        "runs": BASE64_STANDARD.encode(bytes),
     })
 }
 

@@ -23,6 +23,9 @@ pub fn compile(program: &Program, options: &Options) -> Result<Shader, Error> {
     }
     library.request.roots.truncate(1);
     let Shader { text, interface, .. } = library.print()?;
+    if interface.atlas.is_some() {
+        return Err(Error::Images);
+    }
     let text = format!("{text}\n{}", main_image(program, options, &interface));
     validate::library(Dialect::Glsl, &format!("vec3 iResolution;\nfloat iTime;\n{text}"))?;
     Ok(Shader {

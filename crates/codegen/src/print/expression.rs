@@ -93,6 +93,10 @@ impl Function<'_> {
             Form::Construct => dialect.construct(ty, &exprs),
             Form::Swizzle(picks) => exprs[0]
                 .member(&picks.map(|pick| COMPONENTS[usize::from(pick)])[..ty.width].concat()),
+            Form::Texel => {
+                let atlas = self.module.atlas.as_deref().expect("the interface names the atlas");
+                dialect.fetch(atlas, &dialect.construct(Type::floats(2), &exprs))
+            }
             Form::Copy => exprs[0].clone(),
             Form::Kernel(..) | Form::Field | Form::Bound => {
                 unreachable!("{form:?} is bound before it is used")

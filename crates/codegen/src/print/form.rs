@@ -38,6 +38,8 @@ pub enum Form {
     Swizzle([u8; 4]),
     /// A call of a kernel's helper, for the fields that are read of this call.
     Kernel(Kernel, Value),
+    /// A fetch from the atlas.
+    Texel,
     /// A member of what such a call returned.
     Field,
     /// The operand under another name.
@@ -95,6 +97,7 @@ impl Chooser<'_> {
             Op::Index(scope) => (Form::Counter(scope), args),
             Op::Prim(prim) => self.prim(prim, value, args),
             Op::Dot => (Form::Builtin("dot"), args),
+            Op::Texel(_) => (Form::Texel, args),
             Op::Construct => (Form::Construct, args),
             Op::Swizzle(_) if graph.width(args[0]) == 1 => (Form::Construct, args),
             Op::Swizzle(picks) => (Form::Swizzle(picks), args),

@@ -37,6 +37,8 @@ pub struct Module {
     namer: Namer,
     /// The name of a constant that caps the trips of fractals.
     octave_limit: Option<&'static str>,
+    /// The name of the texture that holds the images.
+    atlas: Option<String>,
     /// Their texts.
     pub items: Vec<String>,
     /// The name of each item, by its text under its stem.
@@ -51,6 +53,7 @@ impl Module {
             dialect,
             namer,
             octave_limit,
+            atlas: None,
             items: Vec::new(),
             names: FxHashMap::default(),
             helpers: FxHashMap::default(),
@@ -123,7 +126,8 @@ fn variant(kernel: Kernel, operands: &[Type], fields: &[Field]) -> String {
 
 /// The text of the entry function. What it calls goes into `module`.
 pub fn entry(module: &mut Module, interface: &Interface, specialized: &Specialized) -> String {
-    let Specialized { graph, schedule, outputs } = specialized;
+    let Specialized { graph, schedule, outputs, .. } = specialized;
+    module.atlas.clone_from(&interface.atlas);
     let results: Vec<(&str, Value)> =
         outputs.iter().map(|output| (output.name.as_str(), output.value)).collect();
     let plan = Plan::new(graph, schedule, &results, Some(&Ranges::universal(graph, schedule)));

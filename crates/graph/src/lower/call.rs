@@ -70,8 +70,7 @@ impl Lowering<'_> {
 
     /// Calls a built-in op that gives floats.
     pub fn call_built_in(&mut self, name: &str, values: &[Value], span: Span) -> Outcome<Value> {
-        let id =
-            self.functions.built_in(name).unwrap_or_else(|| panic!("the library has no `{name}`"));
+        let id = self.functions.helper(name);
         let result =
             self.call(id, values.iter().map(|&value| Some((value.into(), span))).collect(), span);
         self.floats(&result)

@@ -81,6 +81,7 @@ impl Lowering<'_> {
         let reaches_seed =
             |item: &Item| matches!(item, Item::Whole { seed, .. } if live[seed.index()]);
         let program = Program {
+            atlas: Default::default(),
             name: material.name.clone().unwrap_or_default(),
             graph: self.builder.finish(),
             params,

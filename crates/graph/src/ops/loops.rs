@@ -1,7 +1,6 @@
 //! Ops that call a function in a loop: `repeat`, and `scatter`.
 
 use super::basic::pair_fields;
-use crate::functions::FunctionId;
 use crate::lower::{Arguments, Fault, Item, Lowering, Outcome};
 use matgraph_ir::{Prim, Scope, ScopeKind, Value};
 
@@ -28,7 +27,7 @@ pub(super) fn scatter(lowering: &mut Lowering, arguments: &Arguments) -> Outcome
         let settings =
             settings.into_iter().chain(["seed"]).map(|name| arguments.item(name).clone());
         let given = settings.chain([index]).map(|item| Some((item, arguments.span))).collect();
-        let site = lowering.call(helper(lowering, "_stamp_site"), given, arguments.span);
+        let site = lowering.call(lowering.functions.helper("_stamp_site"), given, arguments.span);
         let [local, id, covers] = ["local", "id", "covers"].map(|name| field(&site, name).cloned());
         let covers = lowering.bools(&covers.unwrap_or_default())?;
         let place = [local, id].map(Option::unwrap_or_default);
@@ -151,8 +150,4 @@ fn numeric(lowering: &mut Lowering, item: &Item) -> Outcome<Item> {
 fn field<'a>(record: &'a Item, name: &str) -> Option<&'a Item> {
     let Item::Record(fields) = record else { return None };
     fields.iter().find(|(own, _)| own == name).map(|(_, item)| item)
-}
-
-fn helper(lowering: &Lowering, name: &str) -> FunctionId {
-    lowering.functions.built_in(name).unwrap_or_else(|| panic!("the library has no `{name}`"))
 }

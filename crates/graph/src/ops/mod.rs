@@ -8,6 +8,7 @@ mod basic;
 mod calculus;
 mod color;
 mod fields;
+pub(crate) mod image;
 mod loops;
 mod reference;
 
@@ -21,10 +22,11 @@ use matgraph_ir::{Prim, fields::Shape};
 use std::sync::LazyLock;
 
 /// Each group of ops, and its file.
-const GROUPS: [(&str, &str); 12] = [
+const GROUPS: [(&str, &str); 13] = [
     ("Noise", include_str!("../../library/noise.yaml")),
     ("Patterns", include_str!("../../library/patterns.yaml")),
     ("Loops", include_str!("../../library/loops.yaml")),
+    ("Images", include_str!("../../library/images.yaml")),
     ("Shapes", include_str!("../../library/shapes.yaml")),
     ("Positions", include_str!("../../library/domain.yaml")),
     ("Curves and layers", include_str!("../../library/shaping.yaml")),
@@ -79,6 +81,8 @@ pub(crate) fn library() -> &'static Functions {
 pub(crate) enum Native {
     /// One primitive, with the arguments as its operands.
     Prim(Prim),
+    /// A look-up in one of the material's images.
+    Image(crate::images::Image),
     Code(fn(&mut Lowering, &Arguments) -> Outcome<Item>),
 }
 
@@ -86,6 +90,7 @@ impl Native {
     pub fn run(self, lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
         match self {
             Self::Prim(prim) => Ok(lowering.builder.prim(prim, &arguments.values()).into()),
+            Self::Image(own) => Ok(image::sample(lowering, arguments, own)),
             Self::Code(code) => code(lowering, arguments),
         }
     }
@@ -144,6 +149,7 @@ pub(crate) fn native(name: &str) -> Option<Native> {
             Code(|lowering, arguments| fields::fractal(lowering, arguments, Shape::Turbulence))
         }
         "billow" => Code(fields::billow),
+        "_fetch" => Code(image::fetch),
         "repeat" => Code(loops::repeat),
         "scatter" => Code(loops::scatter),
         "ridge" => Code(fields::ridge),

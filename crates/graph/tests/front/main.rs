@@ -3,6 +3,7 @@
 mod diagnostics;
 mod document;
 mod files;
+mod images;
 mod language;
 mod library;
 mod limits;

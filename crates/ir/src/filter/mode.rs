@@ -125,7 +125,7 @@ impl<'a> Modes<'a> {
         let overlap = sawteeth().map(u64::count_ones).sum::<u32>()
             > sawteeth().fold(0, |all, own| all | own).count_ones();
         match (node.op, operand) {
-            (Op::Kernel(_) | Op::Hold | Op::Derivative(Axis::Screen(_)), _)
+            (Op::Kernel(_) | Op::Texel(_) | Op::Hold | Op::Derivative(Axis::Screen(_)), _)
             | (Op::Prim(Floor | Round | Sign | Fract | Mod | Sin | Cos | Eq | ToInt | Bits), _)
             | (Op::Merge(_) | Op::Drawn, 0)
             | (Op::Blurred | Op::Within, 1..) => Mode::Position,

@@ -44,9 +44,30 @@ fn bundled_materials_agree() {
 }
 
 #[test]
+fn images_agree_and_shadertoy_refuses_them() {
+    let material = Material::load(graphs().join("../tests/browser/materials/images.yaml")).unwrap();
+    for antialias in [true, false] {
+        let mut diff = Diff::new(&material, &GPU);
+        diff.antialias = antialias;
+        let comparison = diff.run().unwrap();
+        assert!(comparison.agrees(), "{comparison}");
+    }
+    let library = material.compile(Target::Glsl).unwrap().text;
+    assert_is_es_300(&format!("uniform highp sampler2D images_atlas;\n{library}"));
+    assert!(material.compile(Target::Shadertoy).is_err());
+}
+
+#[test]
 fn bundled_materials_are_valid_es_300() {
     for material in bundled() {
-        assert_is_es_300(&material.compile(Target::Glsl).unwrap().text);
+        let library = material.compile(Target::Glsl).unwrap();
+        if library.interface.atlas.is_some() {
+            // The host declares the sampler, and Shadertoy has no images.
+            let sampler = format!("uniform highp sampler2D {}_atlas;", material.name());
+            assert_is_es_300(&format!("{sampler}\n{}", library.text));
+            continue;
+        }
+        assert_is_es_300(&library.text);
         assert_is_es_300(&format!(
             "uniform highp vec3 iResolution;\nuniform highp float iTime;\n{}",
             material.compile(Target::Shadertoy).unwrap().text

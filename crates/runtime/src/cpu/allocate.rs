@@ -15,6 +15,11 @@ pub(super) fn registers(mut tape: Tape) -> Tape {
                 operands.iter_mut().filter(|_| is_used).for_each(|operand| allocator.read(operand));
                 is_used
             }
+            Instruction::Texel { at, out, .. } => {
+                let is_used = allocator.write_over(out);
+                at.iter_mut().filter(|_| is_used).for_each(|operand| allocator.read(operand));
+                is_used
+            }
             Instruction::Call(call) => {
                 allocator.call(call);
                 true

@@ -34,7 +34,8 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
     assembler.block(&flat.schedule.body);
     let outputs = flat.channels.iter().map(|&value| assembler.place(value)).collect();
     let Assembler { instructions, constants, writers, .. } = assembler;
-    allocate::registers(Tape { instructions, constants, registers: writers.len(), outputs })
+    let (registers, atlas) = (writers.len(), flat.atlas.clone());
+    allocate::registers(Tape { instructions, constants, registers, outputs, atlas })
 }
 
 /// For each vector, how many of its components are read one by one.
@@ -148,6 +149,11 @@ impl Assembler<'_> {
             }
             Op::Kernel(kernel) => self.call(value, kernel),
             Op::Field(_) => {}
+            Op::Texel(channel) => {
+                let (at, out) = ([0, 1].map(|axis| self.place(node.args[axis])), self.register());
+                self.instructions.push(Instruction::Texel { channel, at, out });
+                self.places[index][0] = out;
+            }
             Op::Prim(prim) => self.prim(value, prim, &node.args),
             op => unreachable!("a flat graph has no {op:?}"),
         }
@@ -181,6 +187,9 @@ impl Assembler<'_> {
             }
             Prim::Sub if let Some(args) = product(1) => self.map(value, Operation::SubMul, &args),
             Prim::Sub if let Some(args) = product(0) => self.map(value, Operation::MulSub, &args),
+            Prim::Mul if self.flat.graph[args[0]].op == Op::Prim(Prim::Sign) => {
+                self.map(value, Operation::SignMul, &[self.flat.graph[args[0]].args[0], args[1]]);
+            }
             _ => self.map(value, Operation::Prim(prim), args),
         }
     }

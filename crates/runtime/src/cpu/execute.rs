@@ -8,7 +8,7 @@ use super::tape::{Instruction, Operation, Place, Tape, WIDEST};
 use crate::Points;
 use fearless_simd::{Level, dispatch, prelude::*};
 use matgraph_ir::Prim;
-use matgraph_kernels::{Lanes, Machine};
+use matgraph_kernels::{Lanes, Machine, math};
 
 /// Where the samples of a batch are.
 #[derive(Clone, Copy)]
@@ -52,6 +52,10 @@ fn run_on<S: Simd>(m: Lanes<S>, tape: &Tape, registers: &mut Registers, source: 
                 if !m.may_hold(m.lt_uint(m.uint(0), any)) {
                     next += length;
                 }
+            }
+            (&Instruction::Texel { channel, at, out }, _) => {
+                registers
+                    .map_words(at, out, |x, y| tape.atlas.fetch(x.into(), y.into(), channel) as f32)
             }
             (Instruction::Resume, _) => {}
         }
@@ -131,6 +135,7 @@ fn map<S: Simd>(
         Operation::MulAdd => return each!(|[a, b, c]| m.fma(a, b, c)),
         Operation::MulSub => return each!(|[a, b, c]| m.fma(a, b, -c)),
         Operation::SubMul => return each!(|[a, b, c]| m.fma(-a, b, c)),
+        Operation::SignMul => return each!(|[a, b, _]| math::sign(m, a) * b),
         Operation::Prim(prim) => prim,
     };
     float_or! {

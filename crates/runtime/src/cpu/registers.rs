@@ -107,6 +107,14 @@ impl Registers<'_> {
         unsafe { slice::from_raw_parts_mut(start, self.words) }
     }
 
+    /// Computes one sample at a time, for what has no vector instruction.
+    pub fn map_words(&mut self, operands: [Place; 2], out: Place, f: impl Fn(f32, f32) -> f32) {
+        for sample in 0..self.samples.next_multiple_of(WIDEST) {
+            let [a, b] = operands.map(|place| self.reader(place).word(sample));
+            self.words(out)[sample] = f(a, b);
+        }
+    }
+
     /// Copies samples from `first` on into `out`, one word of each channel at a time.
     #[inline]
     pub fn interleave(&mut self, channels: &[Place], first: usize, out: &mut [f32]) {

@@ -31,6 +31,7 @@ pub(super) struct Tape {
     pub constants: Vec<Line>,
     pub registers: usize,
     pub outputs: Vec<Place>,
+    pub atlas: std::sync::Arc<matgraph_ir::Atlas>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +45,12 @@ pub(super) enum Instruction {
     Map {
         operation: Operation,
         operands: [Place; 3],
+        out: Place,
+    },
+    /// Fetches one channel of the atlas. `out` may be one of `at`.
+    Texel {
+        channel: usize,
+        at: [Place; 2],
         out: Place,
     },
     Call(Box<Call>),
@@ -65,6 +72,8 @@ pub(super) enum Operation {
     MulSub,
     /// `c - a * b`.
     SubMul,
+    /// `sign(a) * b`, which every slope of an `abs` has.
+    SignMul,
 }
 
 /// `c + u * [0] + v * [1] + z * [2]`, with `c` last.

@@ -8,6 +8,9 @@ use matgraph_ir::{Bindings, Program, Request};
 /// The prefix that the shaders in this folder call the library by.
 const PREFIX: &str = "material";
 
+/// The binding of the atlas, after the two buffers of its group.
+const ATLAS: u32 = 2;
+
 /// The `Job` of `job.wgsl`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Job {
@@ -62,8 +65,9 @@ pub(super) struct Material {
     pub gpu: Gpu,
     pub interface: Interface,
     pub module: wgpu::ShaderModule,
-    /// Group 0: the job and the parameters.
+    /// Group 0: the job, the parameters, and the atlas if it is read.
     pub uniforms: wgpu::BindGroupLayout,
+    atlas: Option<wgpu::TextureView>,
     loop_seconds: Option<f64>,
 }
 
@@ -77,22 +81,28 @@ impl Material {
     ) -> Result<Self, Error> {
         let options = Options { prefix: Some(PREFIX.into()), ..request.clone().into() };
         let shader = matgraph_codegen::compile(program, Target::Wgsl, &options)?;
-        let source = finish(shader.text, &shader.interface) + include_str!("job.wgsl");
+        let mut source = finish(shader.text, &shader.interface) + include_str!("job.wgsl");
+        if let Some(name) = &shader.interface.atlas {
+            source += &format!("@group(0) @binding({ATLAS}) var {name}: texture_2d<f32>;\n");
+        }
         gpu.checked(|| {
             let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(&program.name),
                 source: wgpu::ShaderSource::Wgsl(source.into()),
             });
+            let atlas = shader.interface.atlas.is_some().then(|| upload(gpu, &program.atlas));
             let uniforms = layout(
                 gpu,
                 wgpu::ShaderStages::COMPUTE | wgpu::ShaderStages::FRAGMENT,
                 [wgpu::BufferBindingType::Uniform; 2],
+                atlas.is_some(),
             );
             Self {
                 gpu: gpu.clone(),
                 interface: shader.interface,
                 module,
                 uniforms,
+                atlas,
                 loop_seconds: program.loop_seconds,
             }
         })
@@ -119,7 +129,7 @@ impl Material {
         );
         let params =
             filled(&self.gpu, &self.interface.params_bytes(bindings), wgpu::BufferUsages::UNIFORM);
-        group(&self.gpu, &self.uniforms, [&job, &params])
+        group(&self.gpu, &self.uniforms, [&job, &params], self.atlas.as_ref())
     }
 
     /// The layout of a pipeline with the uniforms and perhaps a second group.
@@ -146,11 +156,31 @@ pub(super) fn filled(gpu: &Gpu, contents: &[u8], usage: wgpu::BufferUsages) -> w
     buffer
 }
 
-/// The layout of a group of two buffers.
+fn upload(gpu: &Gpu, atlas: &matgraph_ir::Atlas) -> wgpu::TextureView {
+    let (width, height) = (atlas.width as u32, atlas.height as u32);
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    });
+    let rows = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
+    gpu.queue.write_texture(texture.as_image_copy(), atlas.texels.as_flattened(), rows, size);
+    texture.create_view(&Default::default())
+}
+
+/// The layout of a group of two buffers, and perhaps the atlas.
 pub(super) fn layout(
     gpu: &Gpu,
     visibility: wgpu::ShaderStages,
     types: [wgpu::BufferBindingType; 2],
+    has_atlas: bool,
 ) -> wgpu::BindGroupLayout {
     let entries = [0, 1].map(|binding| wgpu::BindGroupLayoutEntry {
         binding,
@@ -162,22 +192,35 @@ pub(super) fn layout(
         },
         count: None,
     });
+    let ty = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: false },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let atlas = wgpu::BindGroupLayoutEntry { binding: ATLAS, visibility, ty, count: None };
+    let entries: Vec<_> = entries.into_iter().chain(has_atlas.then_some(atlas)).collect();
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: None,
         entries: &entries,
     })
 }
 
-/// A group of two buffers.
+/// A group of two buffers, and perhaps the atlas.
 pub(super) fn group(
     gpu: &Gpu,
     layout: &wgpu::BindGroupLayout,
     buffers: [&wgpu::Buffer; 2],
+    atlas: Option<&wgpu::TextureView>,
 ) -> wgpu::BindGroup {
     let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
         binding,
         resource: buffers[binding as usize].as_entire_binding(),
     });
+    let atlas = atlas.map(|view| wgpu::BindGroupEntry {
+        binding: ATLAS,
+        resource: wgpu::BindingResource::TextureView(view),
+    });
+    let entries: Vec<_> = entries.into_iter().chain(atlas).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout,

@@ -72,7 +72,7 @@ impl Pipeline {
         gpu.checked(|| {
             let types =
                 [true, false].map(|read_only| wgpu::BufferBindingType::Storage { read_only });
-            let storage = material::layout(gpu, wgpu::ShaderStages::COMPUTE, types);
+            let storage = material::layout(gpu, wgpu::ShaderStages::COMPUTE, types, false);
             let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&program.name),
                 layout: Some(&material.pipeline_layout(Some(&storage))),
@@ -181,7 +181,11 @@ impl Pipeline {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, &self.material.bind(job, bindings), &[]);
-            pass.set_bind_group(1, &material::group(gpu, &self.storage, [&points, &written]), &[]);
+            pass.set_bind_group(
+                1,
+                &material::group(gpu, &self.storage, [&points, &written], None),
+                &[],
+            );
             pass.dispatch_workgroups(job.count.div_ceil(WORKGROUP as u32), 1, 1);
             drop(pass);
             encoder.copy_buffer_to_buffer(&written, 0, &readable, 0, size);

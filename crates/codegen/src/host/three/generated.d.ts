@@ -23,6 +23,7 @@ export const manifest: {
   normal_space: "tangent" | "object" | null;
   tile: boolean;
   loop: number | null;
+  atlas: { identifier: string; width: number; height: number; runs: string } | null;
 };
 
 /** The library in each language. */

@@ -15,6 +15,20 @@ const VECTORS = [THREE.Vector2, THREE.Vector3, THREE.Vector4];
 /** @param {string} name */
 export const findOutput = (name) => manifest.outputs.find((output) => output.name === name);
 
+/** The material's images, as one texture that all its instances share. */
+export const ATLAS = manifest.atlas && unpack(manifest.atlas);
+
+/** @param {NonNullable<typeof manifest.atlas>} atlas */
+function unpack({ identifier, width, height, runs }) {
+  const bytes = Uint8Array.from(atob(runs), (letter) => letter.charCodeAt(0));
+  const texels = new Uint8Array(4 * width * height);
+  for (let run = 0, at = 0; run < bytes.length; run += 5) {
+    const texel = bytes.subarray(run + 1, run + 5);
+    for (let left = bytes[run]; left > 0; left--, at += 4) texels.set(texel, at);
+  }
+  return Object.assign(new THREE.DataTexture(texels, width, height), { name: identifier, needsUpdate: true });
+}
+
 /** What an unlit material shows. */
 export const SHOWN = (findOutput("color") ?? manifest.outputs[0]).name;
 

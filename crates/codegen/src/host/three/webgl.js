@@ -2,6 +2,7 @@ import * as THREE from "three";
 import { GLSL, KEY, manifest } from "./generated.js";
 import {
   ALL_OCTAVES,
+  ATLAS,
   NAME,
   SHOWN,
   asColor,
@@ -33,6 +34,7 @@ const LIBRARY = `
 #ifndef MATGRAPH_MAX_OCTAVES
 #define MATGRAPH_MAX_OCTAVES ${ALL_OCTAVES}
 #endif
+${ATLAS ? `uniform highp sampler2D ${ATLAS.name};` : ""}
 ${GLSL}
 uniform float matgraphTime, matgraphDisplacement;
 ${manifest.params.map(({ type }, index) => `uniform ${type} matgraphParam${index};`).join("\n")}
@@ -93,6 +95,7 @@ const append = (source, additions) =>
 
 /** @param {Values} values */
 const uniformsOf = (values) => ({
+  ...(ATLAS && { [ATLAS.name]: { value: ATLAS } }),
   matgraphTime: values.clock,
   matgraphDisplacement: values.displacement,
   ...Object.fromEntries(values.cells.map((cell, index) => [`matgraphParam${index}`, cell])),

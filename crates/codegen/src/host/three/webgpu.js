@@ -2,6 +2,7 @@ import * as TSL from "three/tsl";
 import * as THREE from "three/webgpu";
 import { GLSL, WGSL, manifest } from "./generated.js";
 import {
+  ATLAS,
   NAME,
   SHOWN,
   asColor,
@@ -22,6 +23,9 @@ import {
 const { Fn, code, cross, dFdx, dFdy, dot, glslFn, uniform, vec2, vec3, vec4, wgslFn } = /** @type {Node} */ (
   TSL
 );
+
+// The library reads the atlas by name, and three declares only the textures that a node reads.
+const GLOBALS = ATLAS ? [TSL.textureLoad(ATLAS, TSL.ivec2(0)).setName(ATLAS.name)] : [];
 
 const INPUTS = {
   uv: "vec2",
@@ -68,7 +72,7 @@ function nativeFunction({ name, type, body }, isWgsl, octaves) {
     .join(" ");
   const call = `${NAME}_evaluate(${at}, params)`;
   const limit = `const ${isWgsl ? "" : "int "}MATGRAPH_MAX_OCTAVES = ${octaves};`;
-  const library = once(`${isWgsl} ${octaves}`, () => code(`${limit}\n${isWgsl ? WGSL : GLSL}`));
+  const library = once(`${isWgsl} ${octaves}`, () => code(`${limit}\n${isWgsl ? WGSL : GLSL}`, GLOBALS));
   if (isWgsl) {
     const list = all.map(([id, own]) => `${id}: ${WGSL_TYPES[own]}`).join(", ");
     return wgslFn(

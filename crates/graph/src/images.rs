@@ -1,0 +1,136 @@
+//! Reads the `images` of a file, and packs them with their mipmaps into the atlas.
+//!
+//! An image lies at the left of a band of the atlas, bottom row first. Its mipmaps are stacked at
+//! its right, where `_image_level` in `library/images.yaml` looks for them.
+
+use crate::limits;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use matgraph_ir::Atlas;
+use matgraph_ir::color::{decode_srgb, encode_srgb};
+use std::io::{BufRead, Cursor, Seek};
+
+/// Why an image cannot be used, and a hint.
+pub(crate) type Refusal = (String, &'static str);
+
+/// Where an image is in the atlas, and what it holds.
+#[derive(Clone, Copy)]
+pub(crate) struct Image {
+    pub bottom: usize,
+    pub size: [usize; 2],
+    /// Whether it is sRGB with an alpha, rather than four channels of data.
+    pub is_color: bool,
+}
+
+/// An image or one of its mipmaps.
+pub(crate) struct Level {
+    size: [usize; 2],
+    texels: Vec<[u8; 4]>,
+}
+
+/// The bytes of a `data:` URI, or `None` for a path.
+pub(crate) fn embedded(source: &str) -> Option<Result<Cursor<Vec<u8>>, Refusal>> {
+    const HINT: &str = "write it as `data:image/png;base64,` and then the file in base64";
+    let rest = source.strip_prefix("data:")?.strip_prefix("image/png;base64,");
+    let decode = |text: &str| {
+        let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>());
+        bytes.map(Cursor::new).map_err(|error| (error.to_string(), HINT))
+    };
+    Some(rest.map_or(Err(("it is not a PNG in base64".to_owned(), HINT)), decode))
+}
+
+impl Level {
+    /// Reads a PNG of any colour type and depth.
+    pub fn decode(file: impl BufRead + Seek) -> Result<Self, Refusal> {
+        let damaged = |error: png::DecodingError| (error.to_string(), "images must be PNG files");
+        let mut decoder = png::Decoder::new(file);
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(damaged)?;
+        let size @ [width, height] = <[u32; 2]>::from(reader.info().size()).map(|n| n as usize);
+        if width.max(height) > limits::IMAGE_SIDE {
+            let most = limits::IMAGE_SIDE;
+            let reason = format!("it is {width} by {height}, and the limit is {most} each way");
+            return Err((reason, "scale it down"));
+        }
+        let channels = reader.output_color_type().0.samples();
+        let mut bytes = vec![0; width * height * channels];
+        reader.next_frame(&mut bytes).map_err(damaged)?;
+        let widen = |texel: &[u8]| {
+            let alpha = if channels % 2 == 0 { texel[channels - 1] } else { 255 };
+            let [red, green, blue] = [0, 1, 2].map(|c| texel[if channels < 3 { 0 } else { c }]);
+            [red, green, blue, alpha]
+        };
+        let rows = bytes.chunks(width * channels).rev();
+        Ok(Self { size, texels: rows.flat_map(|row| row.chunks(channels).map(widen)).collect() })
+    }
+
+    /// The next mipmap. Colour is averaged in linear light and weighted by its alpha.
+    fn halved(&self, is_color: bool) -> Self {
+        let size = self.size.map(|side| (side / 2).max(1));
+        let unit = |byte: u8| f64::from(byte) / 255.0;
+        let linear: Vec<_> =
+            (0..=255).map(unit).map(|x| if is_color { decode_srgb(x) } else { x }).collect();
+        let average = |index: usize| {
+            let (mut sums, mut weights) = ([0.0; 4], [0.0; 4]);
+            for (y, tall) in overlaps(index / size[0], size[1], self.size[1]) {
+                for (x, wide) in overlaps(index % size[0], size[0], self.size[0]) {
+                    let texel = self.texels[y * self.size[0] + x];
+                    let (area, alpha) = (tall * wide, unit(texel[3]));
+                    let weight = if is_color { area * alpha } else { area };
+                    for channel in 0..3 {
+                        sums[channel] += weight * linear[usize::from(texel[channel])];
+                        weights[channel] += weight;
+                    }
+                    sums[3] += area * alpha;
+                    weights[3] += area;
+                }
+            }
+            [0, 1, 2, 3].map(|channel| {
+                let mean = sums[channel] / weights[channel].max(f64::MIN_POSITIVE);
+                let stored = if is_color && channel < 3 { encode_srgb(mean) } else { mean };
+                (stored * 255.0).round() as u8
+            })
+        };
+        Self { size, texels: (0..size[0] * size[1]).map(average).collect() }
+    }
+
+    fn copy_to(&self, atlas: &mut Atlas, left: usize, bottom: usize) {
+        for (y, row) in self.texels.chunks(self.size[0]).enumerate() {
+            atlas.texels[(bottom + y) * atlas.width + left..][..row.len()].copy_from_slice(row);
+        }
+    }
+
+    /// Adds a band to the atlas.
+    pub fn pack(self, atlas: &mut Atlas, is_color: bool) -> Result<Image, Refusal> {
+        let image = Image { bottom: atlas.height, size: self.size, is_color };
+        let [width, height] = self.size;
+        let mipmaps = width.max(height).ilog2() as usize;
+        let rows = atlas.height + height + mipmaps;
+        if rows > limits::ATLAS_ROWS {
+            let most = limits::ATLAS_ROWS;
+            let reason = format!("the images need {rows} rows together, and the limit is {most}");
+            return Err((reason, "scale some of them down"));
+        }
+        let old = Self {
+            size: [atlas.width.max(1), atlas.height],
+            texels: std::mem::take(&mut atlas.texels),
+        };
+        let columns = atlas.width.max(width + (width / 2).max(1));
+        *atlas = Atlas { width: columns, height: rows, texels: vec![[0; 4]; columns * rows] };
+        old.copy_to(atlas, 0, 0);
+        self.copy_to(atlas, 0, image.bottom);
+        let mut level = self;
+        for index in 0..mipmaps {
+            level = level.halved(is_color);
+            // The spare row for each level makes room for those that can get no lower than 1.
+            level.copy_to(atlas, width, image.bottom + height - (height >> index) + index);
+        }
+        Ok(image)
+    }
+}
+
+/// Which of `many` texels lie under texel `index` of `few`, and by how much.
+fn overlaps(index: usize, few: usize, many: usize) -> impl Iterator<Item = (usize, f64)> {
+    let (from, to) = (index * many, (index + 1) * many);
+    (from / few..to.div_ceil(few))
+        .map(move |under| (under, (to.min((under + 1) * few) - from.max(under * few)) as f64))
+}
