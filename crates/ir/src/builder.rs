@@ -332,6 +332,31 @@ impl Builder {
         self.push(Op::Enter(scope), &[x], self.ty(x))
     }
 
+    /// `x` as a named argument of a function.
+    pub(crate) fn argument(&mut self, function: Scope, x: Value, name: &str) -> Value {
+        let x = self.enter(function, x);
+        self.name(x, name)
+    }
+
+    /// The same, unless `x` is a constant, which can then fold in the function.
+    pub(crate) fn variable_argument(&mut self, function: Scope, x: Value, name: &str) -> Value {
+        if self.constant(x).is_some() { x } else { self.argument(function, x, name) }
+    }
+
+    /// Makes `body` a function of the named arguments. Constants among them fold into it.
+    pub(crate) fn function<const N: usize>(
+        &mut self,
+        name: &str,
+        arguments: [(&str, Value); N],
+        body: impl FnOnce(&mut Self, [Value; N]) -> Value,
+    ) -> Value {
+        let scope = self.open(ScopeKind::Function(name.into()));
+        let arguments = arguments.map(|(name, x)| self.variable_argument(scope, x, name));
+        let result = body(self, arguments);
+        self.close(scope);
+        self.exit(scope, result)
+    }
+
     /// `x` as the result of a function, or a carried `x` after the last trip.
     pub fn exit(&mut self, scope: Scope, x: Value) -> Value {
         self.push(Op::Exit(scope), &[x], self.ty(x))

@@ -190,8 +190,7 @@ fn spell_out(b: &mut Builder, kernel: Kernel, args: &[Value], field: Field) -> V
     let scope = b.open(ScopeKind::Function(name.into()));
     let mut entered = Vec::new();
     for (index, &arg) in args.iter().enumerate() {
-        let arg = b.enter(scope, arg);
-        entered.push(b.name(arg, kernel.operand_name(index)));
+        entered.push(b.argument(scope, arg, kernel.operand_name(index)));
     }
     let result = b.trace_kernel(kernel, &entered, &[field])[0];
     b.close(scope);

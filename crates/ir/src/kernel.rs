@@ -4,7 +4,7 @@ use crate::{Basis, Builder, Metric, Op, Type, Value};
 use matgraph_kernels::cellular::Cellular;
 use matgraph_kernels::lattice::{Lattice, Period};
 use matgraph_kernels::noise::Noise;
-use matgraph_kernels::{Machine, cubic, hash, per_axis, simplex::Simplex};
+use matgraph_kernels::{Machine, cubic, per_axis, simplex::Simplex};
 use smallvec::SmallVec;
 
 /// A kernel. Its operands are a position in lattice coordinates, an integer salt of the same
@@ -57,6 +57,8 @@ pub(crate) struct Operands<'a, M: Machine> {
     pub dimensions: usize,
     pub floats: &'a [[M::F; 4]],
     pub salt: [M::U; 4],
+    /// What sets each channel of a noise apart.
+    pub multipliers: [M::U; 4],
 }
 
 /// The components of each field asked for.
@@ -131,9 +133,15 @@ impl Kernel {
             Lattice { m, salt: per_axis!(D, axis => operands.salt[axis]), periods: &periods };
         let p = vector(operands.floats[0]);
         match self {
-            Self::Noise(Basis::Simplex) => noise::<M, D, Simplex<M, D>>(&lattice, p, fields),
-            Self::Noise(Basis::Perlin) => noise::<M, D, cubic::Perlin<M, D>>(&lattice, p, fields),
-            Self::Noise(Basis::Value) => noise::<M, D, cubic::Value<M, D>>(&lattice, p, fields),
+            Self::Noise(Basis::Simplex) => {
+                noise::<M, D, Simplex<M, D>>(&lattice, p, operands.multipliers, fields)
+            }
+            Self::Noise(Basis::Perlin) => {
+                noise::<M, D, cubic::Perlin<M, D>>(&lattice, p, operands.multipliers, fields)
+            }
+            Self::Noise(Basis::Value) => {
+                noise::<M, D, cubic::Value<M, D>>(&lattice, p, operands.multipliers, fields)
+            }
             Self::Cellular(metric) => {
                 cells(&Cellular::locate(&lattice, p, operands.floats[1][0], metric), fields)
             }
@@ -149,13 +157,13 @@ fn padded<F: Copy, const D: usize>(vector: [F; D]) -> [F; 4] {
 fn noise<M: Machine, const D: usize, N: Noise<M, D>>(
     lattice: &Lattice<M, D>,
     p: [M::F; D],
+    multipliers: [M::U; 4],
     fields: &[Field],
 ) -> Results<M::F> {
     let (m, noise) = (lattice.m, N::locate(lattice, &lattice.cell(p)));
     let mut channels = [None; 4];
-    let mut channel = |index: usize| {
-        *channels[index].get_or_insert_with(|| noise.channel(m, m.uint(hash::CHANNEL[index])))
-    };
+    let mut channel =
+        |index: usize| *channels[index].get_or_insert_with(|| noise.channel(m, multipliers[index]));
     let raw = |field| match field {
         Field::Value(index) => [channel(index).value; 4],
         Field::Slope(index) => padded(channel(index).slope),

@@ -2,7 +2,7 @@
 
 use crate::kernel::Operands;
 use crate::{Builder, Field, Graph, Kernel, Kind, Op, Prim, Schedule, ScopeKind, Type, Value};
-use matgraph_kernels::{Machine, State};
+use matgraph_kernels::{Machine, State, hash::CHANNEL};
 use smallvec::SmallVec;
 use std::{cell::RefCell, ops};
 
@@ -80,14 +80,60 @@ impl Builder {
         args: &[Value],
         fields: &[Field],
     ) -> Vec<Value> {
+        let channel = |field: &Field| match *field {
+            Field::Value(index) | Field::Slope(index) => index,
+            Field::Id | Field::Center => 0,
+        };
+        let (dimensions, multipliers) = (self.width(args[0]), CHANNEL.map(|word| self.uint(word)));
+        let is_single = fields.iter().all(|field| channel(field) == channel(&fields[0]));
+        if is_single || dimensions < 3 || !matches!(kernel, Kernel::Noise(_)) {
+            return self.trace_fields(kernel, args, multipliers, fields);
+        }
+        // A long body is printed once and called for each channel. Drivers inline the calls, and
+        // then find the lattice work that they share.
+        let mut results = vec![args[0]; fields.len()];
+        for (index, multiplier) in multipliers.into_iter().enumerate() {
+            let (slots, own): (Vec<usize>, Vec<Field>) =
+                fields.iter().enumerate().filter(|(_, field)| channel(field) == index).unzip();
+            if own.is_empty() {
+                continue;
+            }
+            let scope = self
+                .open(ScopeKind::Function(format!("{}_channel", kernel.name(dimensions)).into()));
+            let entered: Vec<_> = args
+                .iter()
+                .enumerate()
+                .map(|(index, &arg)| self.argument(scope, arg, kernel.operand_name(index)))
+                .collect();
+            let multiplier = self.argument(scope, multiplier, "channel");
+            let traced = self.trace_fields(kernel, &entered, [multiplier; 4], &own);
+            for ((slot, field), result) in slots.into_iter().zip(own).zip(traced) {
+                let result = self
+                    .name(result, if matches!(field, Field::Value(_)) { "value" } else { "slope" });
+                results[slot] = self.exit(scope, result);
+            }
+            self.close(scope);
+        }
+        results
+    }
+
+    fn trace_fields(
+        &mut self,
+        kernel: Kernel,
+        args: &[Value],
+        multipliers: [Value; 4],
+        fields: &[Field],
+    ) -> Vec<Value> {
         let dimensions = self.width(args[0]);
         self.trace(|m| {
+            let multipliers = multipliers.map(|multiplier| m.wrap(multiplier));
             let split = |arg: Value| {
                 [0, 1, 2, 3].map(|axis| m.build(|b| b.component(arg, axis.min(dimensions - 1))))
             };
             let mut floats: Vec<_> = args.iter().copied().map(split).collect();
             let salt = floats.remove(1);
-            let results = kernel.run(m, &Operands { dimensions, floats: &floats, salt }, fields);
+            let results =
+                kernel.run(m, &Operands { dimensions, floats: &floats, salt, multipliers }, fields);
             fields
                 .iter()
                 .zip(results)

@@ -43,96 +43,106 @@ impl<M: Machine, const D: usize, const SLOPED: bool> Noise<M, D> for Cubic<M, D,
 
     #[inline(always)]
     fn channel(&self, m: M, multiplier: M::U) -> Sample<M::F, D> {
-        let blend = self.blend(m);
-        // Spelt out per dimension, because LLVM keeps larger arrays of samples in memory.
-        match D {
-            1 => self.edge(&blend, multiplier, 0),
-            2 => self.face(&blend, multiplier, 0),
-            3 => self.cube(&blend, multiplier, 0),
-            _ => {
-                let sample = blend.along(
-                    3,
-                    self.cube(&blend, multiplier, 0),
-                    self.cube(&blend, multiplier, 8),
-                );
-                let limit = 0.9999 / Self::SCALE;
-                let is_free = m.le(m.abs(sample.value), m.float(limit));
-                let slope =
-                    per_axis!(D, axis => m.select(is_free, sample.slope[axis], m.float(0.0)));
-                if SLOPED {
-                    Sample { value: m.clamp(sample.value, -limit, limit), slope }
-                } else {
-                    sample
-                }
-            }
+        let channel = Channel::new(self, m, multiplier);
+        // Spelt out per dimension, because LLVM keeps larger arrays of blends in memory.
+        let all = match D {
+            1 => channel.edge(0),
+            2 => channel.face(0),
+            3 => channel.cube(0),
+            _ => channel.along(3, channel.cube(0), channel.cube(8)),
+        };
+        let fade_slope = m.vector("fade_slope", per_axis!(D, axis => fade(m, self.local[axis]).1));
+        let rise = m.vector("rise", all.rise);
+        let slope = per_axis!(D, axis => m.fma(rise[axis], fade_slope[axis], all.gradient[axis]));
+        if D < 4 || !SLOPED {
+            return Sample { value: all.value, slope };
         }
+        let limit = 0.9999 / Self::SCALE;
+        let is_free = m.le(m.abs(all.value), m.float(limit));
+        let slope = per_axis!(D, axis => m.select(is_free, slope[axis], m.float(0.0)));
+        Sample { value: m.clamp(all.value, -limit, limit), slope }
     }
 }
 
 impl<M: Machine, const D: usize, const SLOPED: bool> Cubic<M, D, SLOPED> {
     /// The low and the high side along axis 1, blended along the others, in two or three
-    /// dimensions. Each is linear along axis 1, so a whole column of pixels can share them.
+    /// dimensions: the value of each and its slope. Each is linear along axis 1, so a whole column
+    /// of pixels can share them.
     #[inline(always)]
-    pub fn sides(&self, m: M, multiplier: M::U) -> [Sample<M::F, D>; 2] {
-        let blend = self.blend(m);
+    pub fn sides(&self, m: M, multiplier: M::U) -> [(M::F, M::F); 2] {
+        let channel = Channel::new(self, m, multiplier);
         per_axis!(2, side => {
-            let near = self.edge(&blend, multiplier, 2 * side);
-            if D == 2 { near } else { blend.along(2, near, self.edge(&blend, multiplier, 2 * side + 4)) }
+            let near = channel.edge(2 * side);
+            let side = if D == 2 { near } else { channel.along(2, near, channel.edge(2 * side + 4)) };
+            (side.value, side.gradient[1])
         })
     }
-
-    #[inline(always)]
-    fn blend(&self, m: M) -> Blend<M, D> {
-        let fades = per_axis!(D, axis => fade(m, self.local[axis]));
-        let weight = m.vector("fade", per_axis!(D, axis => fades[axis].0));
-        let weight_slope = m.vector("fade_slope", per_axis!(D, axis => fades[axis].1));
-        Blend { m, weight, weight_slope }
-    }
-
-    #[inline(always)]
-    fn cube(&self, blend: &Blend<M, D>, multiplier: M::U, first: usize) -> Sample<M::F, D> {
-        blend.along(2, self.face(blend, multiplier, first), self.face(blend, multiplier, first + 4))
-    }
-
-    #[inline(always)]
-    fn face(&self, blend: &Blend<M, D>, multiplier: M::U, first: usize) -> Sample<M::F, D> {
-        blend.along(1, self.edge(blend, multiplier, first), self.edge(blend, multiplier, first + 2))
-    }
-
-    #[inline(always)]
-    fn edge(&self, blend: &Blend<M, D>, multiplier: M::U, first: usize) -> Sample<M::F, D> {
-        blend.along(
-            0,
-            self.corner(blend.m, multiplier, first),
-            self.corner(blend.m, multiplier, first + 1),
-        )
-    }
-
-    #[inline(always)]
-    fn corner(&self, m: M, multiplier: M::U, corner: usize) -> Sample<M::F, D> {
-        let hash = self.keys[corner] * multiplier;
-        if !SLOPED {
-            return Sample { value: m.name("corner", m.to_float(hash)), slope: [m.float(0.0); D] };
-        }
-        let slope = m.vector("gradient", hash::gradient::<M, D>(m, hash));
-        let offset = per_axis!(D, axis => self.local[axis] - m.float((corner >> axis & 1) as f64));
-        Sample { value: m.name("corner", m.dot(slope, offset)), slope }
-    }
 }
 
-struct Blend<M: Machine, const D: usize> {
+/// Some corners, blended.
+#[derive(Clone, Copy)]
+struct Blend<F, const D: usize> {
+    value: F,
+    gradient: [F; D],
+    /// The high side less the low side, for each axis that has been blended along.
+    rise: [F; D],
+}
+
+/// One channel of a cube. Its methods blend the corners from `first` on.
+struct Channel<'a, M: Machine, const D: usize, const SLOPED: bool> {
     m: M,
-    weight: [M::F; D],
-    weight_slope: [M::F; D],
+    cube: &'a Cubic<M, D, SLOPED>,
+    multiplier: M::U,
+    fade: [M::F; D],
 }
 
-impl<M: Machine, const D: usize> Blend<M, D> {
+impl<'a, M: Machine, const D: usize, const SLOPED: bool> Channel<'a, M, D, SLOPED> {
     #[inline(always)]
-    fn along(&self, axis: usize, low: Sample<M::F, D>, high: Sample<M::F, D>) -> Sample<M::F, D> {
-        let (m, t) = (self.m, self.weight[axis]);
-        let mut slope =
-            m.vector("slope", per_axis!(D, other => m.mix(low.slope[other], high.slope[other], t)));
-        slope[axis] = m.fma(high.value - low.value, self.weight_slope[axis], slope[axis]);
-        Sample { value: m.name("blend", m.mix(low.value, high.value, t)), slope }
+    fn new(cube: &'a Cubic<M, D, SLOPED>, m: M, multiplier: M::U) -> Self {
+        let fade = m.vector("fade", per_axis!(D, axis => fade(m, cube.local[axis]).0));
+        Self { m, cube, multiplier, fade }
+    }
+
+    #[inline(always)]
+    fn cube(&self, first: usize) -> Blend<M::F, D> {
+        self.along(2, self.face(first), self.face(first + 4))
+    }
+
+    #[inline(always)]
+    fn face(&self, first: usize) -> Blend<M::F, D> {
+        self.along(1, self.edge(first), self.edge(first + 2))
+    }
+
+    #[inline(always)]
+    fn edge(&self, first: usize) -> Blend<M::F, D> {
+        self.along(0, self.corner(first), self.corner(first + 1))
+    }
+
+    #[inline(always)]
+    fn corner(&self, corner: usize) -> Blend<M::F, D> {
+        let (m, hash) = (self.m, self.cube.keys[corner] * self.multiplier);
+        let zero = [m.float(0.0); D];
+        if !SLOPED {
+            return Blend { value: m.name("corner", m.to_float(hash)), gradient: zero, rise: zero };
+        }
+        let gradient = m.vector("gradient", hash::gradient::<M, D>(m, hash));
+        let offset =
+            per_axis!(D, axis => self.cube.local[axis] - m.float((corner >> axis & 1) as f64));
+        Blend { value: m.name("corner", m.dot(gradient, offset)), gradient, rise: zero }
+    }
+
+    #[inline(always)]
+    fn along(&self, axis: usize, low: Blend<M::F, D>, high: Blend<M::F, D>) -> Blend<M::F, D> {
+        let (m, t, mut blend) = (self.m, self.fade[axis], low);
+        blend.value = m.name("blend", m.mix(low.value, high.value, t));
+        if SLOPED {
+            blend.gradient =
+                per_axis!(D, other => m.mix(low.gradient[other], high.gradient[other], t));
+        }
+        for earlier in 0..axis {
+            blend.rise[earlier] = m.mix(low.rise[earlier], high.rise[earlier], t);
+        }
+        blend.rise[axis] = high.value - low.value;
+        blend
     }
 }

@@ -1,7 +1,7 @@
 //! Sums of octaves: fbm, turbulence, ridges, eroded terrain, and the warp that is made of them.
 
 use super::octave::{FAMILY, Octave, faded, place, to_lattice};
-use super::{argument, blurred, key, losses, salt};
+use super::{blurred, key, losses, salt};
 use crate::{Basis, Builder, Operand, Prim, Scope, ScopeKind, Type, Value};
 use matgraph_kernels::statistics::Moments;
 
@@ -60,7 +60,7 @@ pub fn fractal(b: &mut Builder, p: Value, basis: Basis, settings: &Fractal) -> V
     let turns = b.width(p) > 1 && !b.is(settings.rotate, 0.0);
     let p = if turns { p } else { to_lattice(b, p, basis) };
     let mut sum = OpenFractal::new(b, p, settings);
-    let footprint = argument(b, sum.function, footprint, "footprint");
+    let footprint = b.variable_argument(sum.function, footprint, "footprint");
     let footprint = b.mul(footprint, sum.frequency);
     let footprint = b.name(footprint, "cells_per_pixel");
     // A crease holds finer detail than the noise that it folds, so it fades sooner.
@@ -198,17 +198,15 @@ impl OpenFractal {
             .into(),
         ));
         // These two are passed even when constant, so that more calls share one function.
-        let [p, key] = [(p, "p"), (key, "first_key")].map(|(x, name)| {
-            let x = b.enter(function, x);
-            b.name(x, name)
-        });
+        let [p, key] =
+            [(p, "p"), (key, "first_key")].map(|(x, name)| b.argument(function, x, name));
         let [lacunarity, gain] = [(settings.lacunarity, "lacunarity"), (settings.gain, "gain")]
             .map(|(ratio, name)| {
-                let ratio = argument(b, function, ratio, name);
+                let ratio = b.variable_argument(function, ratio, name);
                 let ratio = b.abs(ratio);
                 b.min(ratio, MAX_RATIO)
             });
-        let rotate = argument(b, function, settings.rotate, "rotate");
+        let rotate = b.variable_argument(function, settings.rotate, "rotate");
         let first = if settings.normalize {
             first_amplitude(b, gain, settings.octaves)
         } else {

@@ -17,7 +17,7 @@ use crate::{Builder, Kind, Op, Operand, Prim, ScopeKind, Value};
 /// Mixes a seed into a key. Fields of different `family` are unrelated under one seed.
 fn key(b: &mut Builder, seed: Value, family: u32) -> Value {
     let scope = b.open(ScopeKind::Function("seed_key".into()));
-    let seed = argument(b, scope, seed, "seed");
+    let seed = b.variable_argument(scope, seed, "seed");
     let family = b.uint(family.wrapping_mul(0x9e37_79b9));
     let sum = b.prim(Prim::UintAdd, &[seed, family]);
     let sum = b.name(sum, "sum");
@@ -34,12 +34,6 @@ fn salt(b: &mut Builder, key: Value, dimensions: usize) -> Value {
     let mixed = b.prim(Prim::BitXor, &[key, high]);
     let salt = b.prim(Prim::UintMul, &[mixed, multipliers]);
     b.name(salt, "salt")
-}
-
-/// Passes a value to a function, unless it is a constant that can fold there.
-fn argument(b: &mut Builder, scope: crate::Scope, x: Value, name: &str) -> Value {
-    let x = if b.constant(x).is_some() { x } else { b.enter(scope, x) };
-    b.name(x, name)
 }
 
 /// The variances of value and slope that a wave loses when the fraction `gone` of it fades at this

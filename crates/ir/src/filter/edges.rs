@@ -22,8 +22,39 @@ impl Rise {
         }
     }
 
+    /// Makes `body` a function of this rise, `x` and `width`, named for the kind of rise.
+    fn function(
+        self,
+        b: &mut Builder,
+        prefix: &str,
+        x: Value,
+        width: Value,
+        body: impl FnOnce(Self, &mut Builder, Value, Value) -> Value,
+    ) -> Value {
+        if b.is(width, 0.0) {
+            return body(self, b, x, width);
+        }
+        let (x, width) = (("x", x), ("width", width));
+        match self {
+            Self::Step { edge, inclusive } => b.function(
+                &format!("{prefix}_step"),
+                [("edge", edge), x, width],
+                |b, [edge, x, width]| body(Self::Step { edge, inclusive }, b, x, width),
+            ),
+            Self::Smooth { low, high } => b.function(
+                &format!("{prefix}_smoothstep"),
+                [("low", low), ("high", high), x, width],
+                |b, [low, high, x, width]| body(Self::Smooth { low, high }, b, x, width),
+            ),
+        }
+    }
+
     /// The average around `x`.
     pub fn blurred(self, b: &mut Builder, x: Value, width: Value) -> Value {
+        self.function(b, "filtered", x, width, Self::average)
+    }
+
+    fn average(self, b: &mut Builder, x: Value, width: Value) -> Value {
         match self {
             Self::Step { edge, inclusive } => {
                 let is_past = if inclusive { b.le(edge, x) } else { b.lt(edge, x) };
@@ -31,6 +62,7 @@ impl Rise {
                 let widths = b.div(past, width);
                 let ramp = b.add(widths, 0.5);
                 let (ramp, is_wide) = (b.clamp(ramp, 0.0, 1.0), b.lt(1e-30, width));
+                let (ramp, sharp) = (b.name(ramp, "ramp"), b.name(sharp, "sharp"));
                 b.select(is_wide, ramp, sharp)
             }
             // A smoothstep spreads with a variance of its span squared over 20; add the box's.
@@ -43,6 +75,7 @@ impl Rise {
                 let margin = b.mul(growth, 0.5);
                 let is_wide = b.lt(0.0, width);
                 let margin = b.select(is_wide, margin, 0.0);
+                let margin = b.name(margin, "margin");
                 let (low, high) = (b.sub(low, margin), b.add(high, margin));
                 b.smoothstep(low, high, x)
             }
@@ -61,6 +94,12 @@ impl Rise {
 
     /// The average of the stripes that this makes of a sawtooth that rises to `period`.
     pub fn striped(self, b: &mut Builder, saw: Value, period: f64, width: Value) -> Value {
+        self.function(b, "striped", saw, width, |rise, b, saw, width| {
+            rise.average_of_stripes(b, saw, period, width)
+        })
+    }
+
+    fn average_of_stripes(self, b: &mut Builder, saw: Value, period: f64, width: Value) -> Value {
         let plain = self.blurred(b, saw, width);
         let (phase, width) = (b.div(saw, period), b.div(width, period));
         let (mean, wraps) = periodic_mean(b, phase, width, |b, phase| {
@@ -93,23 +132,30 @@ fn periodic_mean(
     width: Value,
     integral: impl Fn(&mut Builder, Value) -> Value,
 ) -> (Value, Value) {
-    let [from, to] = [-0.5, 0.5].map(|side| b.mul_add(width, side, phase));
-    let [first, last] = [from, to].map(|end| b.floor(end));
+    let [[from, first], [to, last]] =
+        [(-0.5, "start", "first_lap"), (0.5, "end", "last_lap")].map(|(side, name, lap_name)| {
+            let end = b.mul_add(width, side, phase);
+            let lap = b.floor(end);
+            [b.name(end, name), b.name(lap, lap_name)]
+        });
     let ends = [b.float(0.0), b.float(1.0), b.sub(from, first), b.sub(to, last)];
     let [start, end, from, to] = ends.map(|end| integral(b, end));
     let (laps, each, part) = (b.sub(last, first), b.sub(end, start), b.sub(to, from));
     let area = b.mul_add(laps, each, part);
+    let area = b.name(area, "area");
     let mean = b.div(area, width);
     (b.clamp(mean, 0.0, 1.0), b.lt(first, last))
 }
 
 /// The average of a sawtooth from 0 to 1.
 pub(super) fn sawtooth(b: &mut Builder, phase: Value, width: Value) -> Value {
-    let (mean, wraps) = periodic_mean(b, phase, width, |b, x| {
-        let squared = b.mul(x, x);
-        b.mul(squared, 0.5)
-    });
-    b.select(wraps, mean, phase)
+    b.function("filtered_fract", [("phase", phase), ("width", width)], |b, [phase, width]| {
+        let (mean, wraps) = periodic_mean(b, phase, width, |b, x| {
+            let squared = b.mul(x, x);
+            b.mul(squared, 0.5)
+        });
+        b.select(wraps, mean, phase)
+    })
 }
 
 /// The mean of `|x|` when `x` has lost `variance`. The factor lies between a Gaussian's 0.64 and a
@@ -129,6 +175,7 @@ pub(super) fn power(b: &mut Builder, sharp: Value, x: Value, y: Value, variance:
     // Near 0 the estimate of the variance can be larger than any value up to 1 could have.
     let (ceiling, lowered) = (b.max(x, 1.0), b.sub(y, 1.0));
     let peak = b.min(peak, ceiling);
+    let peak = b.name(peak, "peak");
     let gain = b.pow(peak, lowered);
     let (smooth, both) = (b.mul(x, gain), [b.lt(0.0, x), b.lt(0.0, variance)]);
     let applies = b.prim(Prim::And, &both);

@@ -86,7 +86,7 @@ impl Filter<'_> {
             Op::Derivative(Axis::Screen(_)) | Op::Lost(_) if mode == Mode::Exact => needs.clear(),
             Op::Blurred if mode == Mode::Exact => needs.truncate(1),
             Op::Drawn if needs.len() == 2 => {
-                drop(needs.remove(usize::from(mode <= Mode::Position)))
+                needs.remove(usize::from(mode <= Mode::Position));
             }
             _ => {}
         }
@@ -123,7 +123,16 @@ impl Filter<'_> {
                 args[0]
             }
             _ => {
-                let sharp = self.rebuild.copy(value, op, &args);
+                let sharp = match op {
+                    // Spelt out only here, so that the filter still sees a power.
+                    Op::Prim(Prim::Pow)
+                        if b.is(args[1], 3.0) && b.width(args[0]) == node.ty.width =>
+                    {
+                        let squared = b.mul(args[0], args[0]);
+                        b.mul(squared, args[0])
+                    }
+                    _ => self.rebuild.copy(value, op, &args),
+                };
                 if mode == Mode::Exact || !node.reads.any(Reads::SPACE) {
                     return sharp;
                 }

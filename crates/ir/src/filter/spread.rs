@@ -30,6 +30,9 @@ impl Spread {
         });
         for value in open {
             let variance = self.follow(b, value, loss);
+            if let (Some(variance), Some(name)) = (variance, b[value].name.clone()) {
+                b.name(variance, format!("{name}_variance"));
+            }
             self.0.insert((value, loss), variance);
         }
         self.get(root, loss).unwrap_or_else(|| b.zero(b.ty(root)))

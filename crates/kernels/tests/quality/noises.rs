@@ -116,7 +116,7 @@ fn peaks_fill_the_range_and_stay_inside_it() {
         let peak = starts[..40].iter().map(climb).fold(0.0, f64::max);
         assert!((0.7..=1.0).contains(&peak), "{basis:?} {D}D peaks at {peak}");
     }
-    for_every_noise!(check);
+    _ = for_every_noise!(check);
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn slopes_match_central_differences() {
             }
         }
     }
-    for_every_noise!(check);
+    _ = for_every_noise!(check);
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn ties_and_borders_leave_no_crease() {
             );
         }
     }
-    for_every_noise!(check);
+    _ = for_every_noise!(check);
 }
 
 /// The autocorrelation is the transform of the power spectrum, so one is round if the other is.

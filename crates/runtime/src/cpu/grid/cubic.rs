@@ -67,9 +67,8 @@ fn run<S: Simd, const D: usize, const SLOPED: bool>(
                 p[1] = m.float(base + f64::from(band[0]));
                 let [low, high] = Cubic::<_, D, SLOPED>::locate(&lattice, &lattice.cell(p))
                     .sides(m, m.uint(multiplier));
-                let (start, rise) = (low.value * weight, (high.value - low.value) * weight);
-                let (slope, bend) =
-                    (low.slope[1] * weight, (high.slope[1] - low.slope[1]) * weight);
+                let (start, rise) = (low.0 * weight, (high.0 - low.0) * weight);
+                let (slope, bend) = (low.1 * weight, (high.1 - low.1) * weight);
                 for row in top..top + band.len() {
                     let at = row * tile.columns + left;
                     let (height, fade) = (

@@ -45,6 +45,9 @@ pub(super) fn splat<S: Simd, const D: usize>(
     true
 }
 
+/// A register to add to, and the weight of what is added.
+type Sink<'a> = (Writer<'a>, f64);
+
 /// A tile in the space of the noise.
 struct Plane<'a, const D: usize> {
     call: &'a Call,
@@ -184,7 +187,7 @@ impl<'a, const D: usize> Plane<'a, D> {
         vertex: &Vertex<D>,
         [along_across, along_down, aside_down]: [f64; 3],
         gradients: [[f64; D]; N],
-        (sums, slopes): ([(Writer, f64); N], [(Writer, f64); D]),
+        (sums, slopes): ([Sink; N], [Sink; D]),
     ) {
         let lanes = S::f32s::LEN;
         let gradients =
