@@ -41,10 +41,17 @@ pub fn compile(program: &Program, options: &Options, renderer: Renderer) -> Resu
         }
     };
     // Escaping `<` lets the module be pasted into a script element.
-    let manifest =
-        manifest::describe(program, options, &interface).to_string().replace('<', "\\u003c");
+    let described = manifest::describe(program, options, &interface);
+    let manifest = described.to_string().replace('<', "\\u003c");
     let (imports, own) = split(script);
-    let shared = split(include_str!("shared.js")).1.replace("\nexport ", "\n");
+    let mut shared = split(include_str!("shared.js")).1.replace("\nexport ", "\n");
+    for (function, is_called) in
+        [("unpack", !described["atlas"].is_null()), ("convert", !program.params.is_empty())]
+    {
+        if !is_called {
+            remove_function(&mut shared, function);
+        }
+    }
     let text = format!(
         "{}\n{imports}\n\nexport const manifest = {manifest};\n\nconst GLSL = `\n{glsl}`;\n\n{second}\n\n{shared}\n{own}",
         banner(program)
@@ -65,6 +72,16 @@ fn split(script: &str) -> (String, String) {
     bare.extend(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1.trim_start())));
     let is_code = |line: &&str| !line.trim_start().starts_with("//");
     (imports, bare.split_inclusive('\n').filter(is_code).collect())
+}
+
+/// Cuts a top-level function out of a formatted script.
+fn remove_function(script: &mut String, name: &str) {
+    const END: &str = "\n}\n";
+    if let Some(start) = script.find(&format!("\nfunction {name}("))
+        && let Some(length) = script[start..].find(END)
+    {
+        script.replace_range(start..start + length + END.len(), "");
+    }
 }
 
 /// The type that a parameter reads as, and what else it accepts.
