@@ -2,6 +2,7 @@
 
 use crate::console::{Console, counted, pair};
 use crate::files::{self, Content, Format, Layers, Levels, Shape, Storage, atomic};
+use crate::lit::{Lit, Shot};
 use crate::options::{Filtering, Image, Machine, Settings, usage};
 use crate::stack::{self, Stack};
 use crate::{Verdict, flags, progress::Progress};
@@ -33,6 +34,8 @@ pub struct Render {
     #[command(flatten)]
     image: Image,
     #[command(flatten)]
+    lit: Lit,
+    #[command(flatten)]
     stack: Stack,
     #[command(flatten)]
     settings: Settings,
@@ -46,6 +49,10 @@ impl Render {
     pub fn run(self, console: Console) -> Result<Verdict> {
         let material = self.settings.load(&self.file, console)?;
         let (view, (out, format)) = (self.image.view(&material, Image::DEFAULT_SIDE)?, &self.out);
+        let side = (self.samples - 1).isqrt() + 1;
+        if let Some(shot) = self.lit.shot(view.size, side, self.filtering.is_on(&material))? {
+            return self.photograph(material, &shot, view.size, console);
+        }
         let name = self.output.as_deref().unwrap_or(material.main_output());
         let storage = match format {
             Format::Png => Storage::Png(self.levels(&material, name, console)?),
@@ -58,6 +65,9 @@ impl Render {
         };
         let (levels, layers) = (storage.levels(), self.stack.layers(&material)?);
         let range = levels.map(Levels::range);
+        if stack::cuts_loop(layers, &material) {
+            console.note("the frames do not fill a whole number of loops, so the end will not join the start");
+        }
         let (backend, machine) = self.machine.open(console)?;
         if !matches!(backend, Backend::Double) && is_finer_than_float32(&view) {
             console.note("float32 can hardly tell these pixels apart; --precision double renders them smoothly");
@@ -70,7 +80,6 @@ impl Render {
             height: view.window.height as usize,
             channels: renderer.channels(),
         };
-        let side = (self.samples - 1).isqrt() + 1;
         let progress = Progress::new("rendering", shape.height * layers.count());
         let (mut staged, mut clipped) = (Vec::new(), 0);
         for (first, image) in
@@ -118,6 +127,49 @@ impl Render {
             }
             Layers::Slices(count) => report["depth"] = json!(count),
         }
+        console.result("", report)?;
+        Ok(Verdict::Passed)
+    }
+
+    /// Writes the material as it looks on a lit shape.
+    fn photograph(
+        &self,
+        mut material: Material,
+        shot: &Shot,
+        size: [u32; 2],
+        console: Console,
+    ) -> Result<Verdict> {
+        let levels = Levels { encoding: Encoding::Srgb, sixteen_bits: self.bits == Some(16) };
+        let storage = match self.out.1 {
+            Format::Png => Storage::Png(levels),
+            _ => return Err(usage("--lit needs a name that ends in .png")),
+        };
+        let ([width, height], layers) =
+            (size.map(|side| side as usize), self.stack.layers(&material)?);
+        let (start, progress) =
+            (material.bindings().time, Progress::new("rendering", layers.count()));
+        let images =
+            stack::images(&self.out, Shape { width, height, channels: 3 }, layers, storage)?;
+        let (mut staged, mut pixels) = (Vec::new(), Vec::new());
+        for (first, image) in images.into_iter().enumerate() {
+            staged.extend(files::stage_images(&[image], |layer, rows, strips| {
+                if rows.start == 0 {
+                    if let Layers::Frames { seconds, .. } = layers {
+                        material.set_time(start + seconds * (first + layer) as f64)?;
+                    }
+                    pixels = shot.take(&material)?;
+                    progress.advance(1);
+                }
+                strips[0].copy_from_slice(&pixels[3 * width * rows.start..3 * width * rows.end]);
+                Ok(())
+            })?);
+        }
+        atomic::commit(staged)?;
+        let report = json!({
+            "ok": true, "file": self.out.0.to_string_lossy(), "backend": "cpu",
+            "width": width, "height": height, "channels": 3, "samples": shot.side * shot.side,
+            "frames": layers.count(),
+        });
         console.result("", report)?;
         Ok(Verdict::Passed)
     }
