@@ -11,7 +11,9 @@ functions:
     nodes:
       place: sharp(select(wrap.repeat, fract(p), select(wrap.mirror, mirror(p), clamp(p, -1, 2))))
       top_level: floor(log2(max(size.x, size.y) + 0.5))
-      detail: min(log2(max(footprint(p * size), 1)), top_level)
+      covered: footprint(p * size)
+      # Spelt as a choice, so that an exact value folds to one level.
+      detail: sharp(select(covered > 1, clamp(log2(covered), 0, top_level), 0))
       level: floor(detail)
       finer: _image_level(place, level, wrap, filter, bottom, size, is_color)
       coarser: _image_level(place, min(level + 1, top_level), wrap, filter, bottom, size, is_color)
