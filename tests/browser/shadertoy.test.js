@@ -1,7 +1,7 @@
 // The shadertoy target draws what `render` puts in a PNG.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -22,8 +22,14 @@ after(async () => {
   rmSync(out, { recursive: true });
 });
 
+// Shadertoy cannot load images.
+const hasNoImages = ({ path }) =>
+  !/^images:/m.test(readFileSync(new URL(`../../${path}`, import.meta.url), "utf8"));
+
 const cases = [
-  ...[...materialsIn("graphs"), ...materialsIn("tests/browser/materials")].map(({ path }) => [path]),
+  ...[...materialsIn("graphs"), ...materialsIn("tests/browser/materials")]
+    .filter(hasNoImages)
+    .map(({ path }) => [path]),
   ["graphs/mountains.yaml", "--output", "normal"],
   ["graphs/marble.yaml", "--output", "band", "--set", "twist=1"],
   ["graphs/log.yaml", "--z", "0.75"],

@@ -49,7 +49,7 @@ fn compile(program: &Program, target: Target) -> Shader {
         .unwrap_or_else(|error| panic!("{}: {error}", program.name))
 }
 
-/// The bundled materials, and the awkward one.
+/// The bundled materials that need no texture from their host, and the awkward one.
 fn materials() -> Vec<Program> {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../graphs")).unwrap();
     let paths = folder
@@ -57,6 +57,7 @@ fn materials() -> Vec<Program> {
         .filter(|path| path.extension().is_some_and(|end| end == "yaml"));
     let bundled: Vec<_> = paths
         .map(|path| load_file(path).unwrap_or_else(|errors| panic!("{errors}")).program)
+        .filter(|program| compile(program, Target::Wgsl).interface.atlas.is_none())
         .collect();
     assert!(bundled.len() >= 9);
     bundled.into_iter().chain([load(AWKWARD)]).collect()

@@ -1,0 +1,20 @@
+description: Layered sandstone. One bent coordinate indexes a 1D noise, which gives each bed its colour and its hardness.
+params:
+  beds: { default: 5, min: 1, max: 20, doc: Thick beds in one unit. }
+  erosion: { default: 0.03, min: 0, max: 0.08, doc: How deeply the soft beds are worn. }
+  seed: 0
+nodes:
+  depth: position.y + 0.22 * position.x + 0.1 * fbm(position * 1.3, octaves=4, gain=0.38, seed=seed)
+  bed: fbm(depth * beds, octaves=4, gain=0.55, seed=seed + 1)
+  # Thin layers lean within each bed, as the dunes that made them did.
+  lamina: fbm((depth + 0.05 * bed * position.x) * 70, octaves=2, seed=seed + 2)
+  wear: fbm(position * [9, 18, 9], gain=0.6, seed=seed + 3)
+  grit: noise(position * 240, seed=seed + 4)
+  rock:
+    op: palette
+    t: 0.5 + 0.8 * bed + 0.14 * lamina + 0.2 * wear
+    colors: ["#7e3e26", "#b0623a", "#cb8d58", "#dcb384", "#e8d3b0"]
+outputs:
+  color: rock * (0.92 + 0.14 * grit)
+  roughness: 0.9
+  height: erosion * (0.8 * bed + 0.3 * wear + 0.035 * lamina) + 0.0003 * grit

@@ -1,0 +1,32 @@
+description: Polished terrazzo. One stamp, a polygon with random sides, is scattered at three sizes in pale cement.
+tile: true
+params:
+  chips: { default: 7, min: 3, max: 20, doc: Large chips across a tile. }
+  cement: "#ddd6c8"
+  accent: "#b56b50"
+  seed: 0
+functions:
+  chip:
+    doc: A shard cut by three pairs of lines. The `height` only decides which of two shards shows.
+    inputs: { q: vec2, id: float }
+    nodes:
+      cuts: vec3(q.x + 0.3 * q.y, 0.75 * q.y - 0.7 * q.x, -0.95 * q.y - 0.3 * q.x)
+      inset: min(0.25 + 0.35 * fract(id * [7, 31, 73]) - cuts, 0.65 + cuts)
+      inside: smoothstep(0, 0.03, min(min(inset.x, inset.y), inset.z))
+    result: { height: inside * (1 + id), inside: inside, id: id }
+  lay:
+    inputs: { under: color, p: vec2, accent: color, seed: seed }
+    nodes:
+      shard: scatter(chip, p, size=0.9, size_jitter=0.55, jitter=0.7, seed=seed)
+      stone: palette(shard.id, colors=["#2c2f31", "#55705f", "#a9a8a0", "#f4f1ea", "#d2b07c", accent, accent * 0.5])
+    result: mix(under, stone * (0.92 + 0.3 * fbm(p * 4 + shard.id * 40, octaves=3, gain=0.7)), shard.inside)
+nodes:
+  p: warp(uv * chips, strength=0.025, octaves=3, gain=0.8, seed=seed)
+  sand: noise(uv * 240, seed=seed)
+  small: lay(cement * (0.95 + 0.1 * sand), p * 7, accent, seed + 1)
+  medium: lay(mix(cement, small, 0.6), p * 2.5, accent, seed + 2)
+  haze: fbm(uv * 4, gain=0.7, seed=seed + 4)
+outputs:
+  color: lay(medium, p, accent, seed + 3)
+  roughness: 0.2 + 0.08 * haze + 0.04 * sand
+  height: 0.0001 * haze
