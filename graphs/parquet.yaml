@@ -6,8 +6,8 @@ params:
   wear: { default: 0.3, min: 0, max: 1, doc: How scuffed the varnish is. }
   seed: 0
 nodes:
-  # The two diagonals of the tile each cross one whole period of the pattern.
-  block: herringbone(vec2(uv.x + uv.y, uv.y - uv.x) * 10, aspect=5, seed=seed)
+  # The two diagonals of the tile each cross one whole period. The shift keeps joints off the centres of pixels.
+  block: herringbone(vec2(uv.x + uv.y, uv.y - uv.x) * 10 + 0.013, aspect=5, seed=seed)
   p: vec3(block.local, block.id * 50)
   fibre: fbm(p * [2, 14, 1], octaves=3, gain=0.7, seed=seed)
   ring: fract(p.y * (2 + 4 * fract(block.id * 11)) + 1.5 * noise(p * [1.1, 0.9, 1], seed=seed + 1) + 0.3 * fibre)
