@@ -84,7 +84,7 @@ export async function launch(folders = {}) {
   return {
     errors,
     /**
-     * @param {string} path
+     * @param {string} path A path on the server, or a whole URL.
      * @param {(page: import("playwright-core").Page) => Promise<unknown>} [prepare] Runs before the page loads.
      */
     async open(path, prepare) {
@@ -97,7 +97,7 @@ export async function launch(folders = {}) {
         if (isProblem && !message.text().includes("GPU stall due to ReadPixels")) errors.push(message.text());
       });
       await prepare?.(page);
-      await page.goto(`http://127.0.0.1:${port}${path}`);
+      await page.goto(new URL(path, `http://127.0.0.1:${port}`).href);
       return page;
     },
     async close() {

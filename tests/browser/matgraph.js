@@ -20,7 +20,7 @@ function build() {
     .findLast(Boolean);
 }
 
-const PROGRAM = process.env.MATGRAPH ?? build();
+export const PROGRAM = process.env.MATGRAPH ?? build();
 
 /** @param {string[]} args */
 export const matgraph = (...args) =>

@@ -43,6 +43,8 @@ mod evaluator;
 mod levels;
 mod material;
 mod param;
+#[cfg(feature = "preview")]
+pub mod preview;
 mod renderer;
 
 pub use cost::{Cost, NodeCost};

@@ -14,7 +14,7 @@ use std::{path::Path, path::PathBuf, sync::Arc};
 #[derive(Clone, Debug)]
 pub struct Material {
     pub(crate) loaded: Arc<Loaded>,
-    bindings: Bindings,
+    pub(crate) bindings: Bindings,
 }
 
 impl Material {

@@ -26,6 +26,15 @@ impl Console {
         }
     }
 
+    /// Puts a result that is one text in a file, or else on standard output.
+    pub fn deliver(self, text: &str, out: Option<&std::path::Path>) -> Result<()> {
+        let Some(out) = out else {
+            return self.result(text, json!({ "ok": true, "source": text }));
+        };
+        crate::files::atomic::write(out, |file| Ok(file.write_all(text.as_bytes())?))?;
+        self.result("", json!({ "ok": true, "file": out.to_string_lossy() }))
+    }
+
     /// Says something that is not the result.
     pub fn note(self, message: &str) {
         anstream::eprintln!("\x1b[1;32mnote\x1b[0m: {message}");

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod files;
 mod flags;
+mod lit;
 mod options;
 mod progress;
 mod stack;
@@ -33,12 +34,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Copy a bundled material to start from, or list them
+    New(commands::new::New),
+    /// Show a material and its nodes in a browser, live as you edit
+    Preview(commands::preview::Preview),
     /// Report every error and warning
     Check(commands::check::Check),
     /// Write a shader
     Compile(commands::compile::Compile),
     /// Write one output as an image, an animation or a volume
     Render(commands::render::Render),
+    /// Write texture sets for an engine, flat or onto a model
+    Bake(commands::bake::Bake),
     /// Give exact values at points
     Sample(commands::sample::Sample),
     /// Render on the CPU and on the GPU, and compare
@@ -49,6 +56,12 @@ enum Command {
     Bench(commands::bench::Bench),
     /// List the ops, or describe some
     Nodes(commands::nodes::Nodes),
+    /// Draw the node graph as SVG or DOT
+    Graph(commands::graph::Graph),
+    /// Write the JSON Schema of the format, for editors
+    Schema(commands::schema::Schema),
+    /// Write a completion script for a shell
+    Completions(commands::completions::Completions),
 }
 
 /// How a command ended, if it ran to its end.
@@ -87,13 +100,19 @@ fn run(cli: Cli, console: Console) -> Result<Verdict> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     match cli.command {
+        Command::New(command) => command.run(console),
+        Command::Preview(command) => command.run(console),
         Command::Check(command) => command.run(console),
         Command::Compile(command) => command.run(console),
         Command::Render(command) => command.run(console),
+        Command::Bake(command) => command.run(console),
         Command::Sample(command) => command.run(console),
         Command::Diff(command) => command.run(console),
         Command::Cost(command) => command.run(console),
         Command::Bench(command) => command.run(console),
         Command::Nodes(command) => command.run(console),
+        Command::Graph(command) => command.run(console),
+        Command::Schema(command) => command.run(console),
+        Command::Completions(command) => command.run(console),
     }
 }
