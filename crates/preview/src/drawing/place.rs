@@ -14,6 +14,8 @@ const GAP: [f64; 2] = [12.0, 36.0];
 const LANE: f64 = 8.0;
 /// The library's time grows faster than the square of the cards and the rows that wires pass.
 const MOST_PLACES: usize = 400;
+/// It also walks every path, and their number can double with each card.
+const MOST_PATHS: u64 = 20_000;
 
 pub(super) struct Places {
     pub centers: Vec<Point>,
@@ -26,7 +28,9 @@ pub(super) fn place(count: usize, edges: &[(usize, usize)]) -> Places {
     let mut rows = vec![0; count];
     edges.iter().for_each(|&(from, to)| rows[to] = rows[to].max(rows[from] + 1));
     let passes: usize = edges.iter().map(|&(from, to)| rows[to] - rows[from] - 1).sum();
-    if count + passes > MOST_PLACES {
+    let mut paths = vec![1u64; count];
+    edges.iter().for_each(|&(from, to)| paths[to] = paths[to].saturating_add(paths[from]));
+    if count + passes > MOST_PLACES || paths.iter().any(|&paths| paths > MOST_PATHS) {
         return Places { centers: in_rows(&rows), bends: vec![Vec::new(); edges.len()] };
     }
 
@@ -98,5 +102,15 @@ impl RenderBackend for Bends {
     fn draw_text(&mut self, _: At, _: &str, _: &StyleAttr) {}
     fn create_clip(&mut self, _: At, _: At, _: usize) -> ClipHandle {
         0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_ladder_with_countless_paths_is_placed() {
+        let edges: Vec<_> = (2..130).flat_map(|to| [(to - 2, to), (to - 1, to)]).collect();
+        let centers = super::place(130, &edges).centers;
+        assert!(edges.iter().all(|&(from, to)| centers[from][1] < centers[to][1]));
     }
 }
