@@ -130,7 +130,7 @@ fn without_default_features_there_is_no_gpu_and_no_command_line() {
     ]);
     let tree = crate::Ran::of(cargo.current_dir(repository())).says("matgraph-runtime").out;
     assert!(
-        !tree.lines().any(|line| ["wgpu ", "clap ", "png ", "exr ", "indicatif "]
+        !tree.lines().any(|line| ["wgpu ", "clap ", "matgraph-files ", "exr ", "indicatif "]
             .iter()
             .any(|name| line.starts_with(name))),
         "{tree}"
