@@ -187,11 +187,25 @@ impl Assembler<'_> {
             }
             Prim::Sub if let Some(args) = product(1) => self.map(value, Operation::SubMul, &args),
             Prim::Sub if let Some(args) = product(0) => self.map(value, Operation::MulSub, &args),
-            Prim::Mul if self.flat.graph[args[0]].op == Op::Prim(Prim::Sign) => {
-                self.map(value, Operation::SignMul, &[self.flat.graph[args[0]].args[0], args[1]]);
+            Prim::Mul
+                if let Some(&[sign, b]) = self.operands_of(args[0], Prim::Mul)
+                    && let Some(&[a]) = self.operands_of(sign, Prim::Sign) =>
+            {
+                self.map(value, Operation::SignMul, &[a, b, args[1]]);
+            }
+            Prim::Select
+                if let Some(&[a, b]) = self.operands_of(args[0], Prim::Le)
+                    && self.flat.graph.is(args[2], 0.0) =>
+            {
+                self.map(value, Operation::Gate, &[a, b, args[1]]);
             }
             _ => self.map(value, Operation::Prim(prim), args),
         }
+    }
+
+    fn operands_of(&self, value: Value, prim: Prim) -> Option<&[Value]> {
+        let node = &self.flat.graph[value];
+        (node.op == Op::Prim(prim)).then_some(&node.args)
     }
 
     /// Has the call that writes `term` also scale it by, or add it to, `other`.

@@ -135,7 +135,8 @@ fn map<S: Simd>(
         Operation::MulAdd => return each!(|[a, b, c]| m.fma(a, b, c)),
         Operation::MulSub => return each!(|[a, b, c]| m.fma(a, b, -c)),
         Operation::SubMul => return each!(|[a, b, c]| m.fma(-a, b, c)),
-        Operation::SignMul => return each!(|[a, b, _]| math::sign(m, a) * b),
+        Operation::SignMul => return each!(|[a, b, c]| math::sign(m, a) * b * c),
+        Operation::Gate => return each!(|[a, b, c]| m.select(m.le(a, b), c, m.float(0.0))),
         Operation::Prim(prim) => prim,
     };
     float_or! {

@@ -72,8 +72,10 @@ pub(super) enum Operation {
     MulSub,
     /// `c - a * b`.
     SubMul,
-    /// `sign(a) * b`, which every slope of an `abs` has.
+    /// `sign(a) * b * c`, from the slope of an `abs`.
     SignMul,
+    /// `c` where `a <= b`, else 0, from the slope of a `min` or a `max`.
+    Gate,
 }
 
 /// `c + u * [0] + v * [1] + z * [2]`, with `c` last.
