@@ -54,6 +54,7 @@ pub struct Diff<'a> {
     /// Whether to filter; at first as the material says.
     pub antialias: bool,
     /// Changes the WGSL before it runs, so that a test can see a planted fault found.
+    #[doc(hidden)]
     pub edit: &'a dyn Fn(String) -> String,
 }
 

@@ -6,6 +6,7 @@ use std::fmt;
 
 /// How a material's outputs compare. It prints as a report.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Comparison {
     /// The material's name.
     pub material: String,
@@ -19,6 +20,7 @@ pub struct Comparison {
 
 /// How one output compares. Errors are in the units of its scale.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct OutputComparison {
     /// The output or node.
     pub name: String,
@@ -56,6 +58,7 @@ pub struct OutputComparison {
 
 /// One pixel, on both back ends.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Miss {
     /// Its column and row.
     pub pixel: [u32; 2],
