@@ -5,7 +5,10 @@ use std::{env, fs, io, path::Path};
 fn main() -> io::Result<()> {
     let mut entries = Vec::new();
     if env::var_os("CARGO_FEATURE_CLI").is_some() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs");
+        // A package holds a copy of what the link leads to. A checkout on Windows may have no links.
+        let here = env::current_dir()?;
+        let link = here.join("graphs");
+        let folder = if link.is_dir() { link } else { here.join("../../graphs") };
         println!("cargo::rerun-if-changed={}", folder.display());
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();

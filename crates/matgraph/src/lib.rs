@@ -63,8 +63,3 @@ pub use matgraph_ir::{Interval, Param, ParamKind, Request, Root, color, cost::Wo
 #[cfg(feature = "gpu")]
 pub use matgraph_runtime::gpu::{self, Gpu};
 pub use matgraph_runtime::{View, Window};
-
-/// Compiles and runs the Rust of the guide.
-#[cfg(all(doctest, feature = "gpu"))]
-#[doc = include_str!("../../../docs/rust.md")]
-struct Guide;

@@ -11,3 +11,9 @@ use matgraph::Material;
 pub fn material() -> Result<Material, matgraph::Error> {
     Material::parse(include_str!("../terrain.yaml"))
 }
+
+/// Compiles and runs the Rust in the docs, which needs both matgraph and wgpu.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../../../docs/guides/wgpu.md")]
+struct Docs;

@@ -3,9 +3,11 @@
 
 mod bake;
 mod commands;
+mod docs;
 mod files;
 mod gallery;
 mod library;
+mod package;
 mod render;
 
 use serde_json::Value;
