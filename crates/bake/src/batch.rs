@@ -18,6 +18,7 @@ pub struct Batch {
 
 /// How a bake ended, if it did not fail.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Whether the files were there already.
     pub skipped: bool,
@@ -47,7 +48,7 @@ impl Batch {
         file: &Path,
         source: &dyn Source,
         options: &Options,
-        progress: &dyn Fn(f64),
+        progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Outcome> {
         let (name, folder) = (file_safe(name), self.folder.clone());
         let set = Set::new(&folder, &name, source, options)?;

@@ -16,6 +16,7 @@ const GENERATOR: &str = concat!("matgraph ", env!("CARGO_PKG_VERSION"));
 
 /// What a bake wrote. It holds no date, so equal bakes have equal manifests.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Manifest {
     /// The program and its version.
     pub generator: String,
@@ -61,6 +62,7 @@ pub struct Manifest {
 
 /// How to read one map.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct MapRecord {
     /// The name of its file.
     pub file: String,
@@ -78,6 +80,7 @@ pub struct MapRecord {
 
 /// One file beside the manifest.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct FileRecord {
     /// Its name.
     pub file: String,

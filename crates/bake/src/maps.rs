@@ -3,7 +3,7 @@
 use crate::{Format, Options, Preset, Source, batch::file_safe};
 use anyhow::Result;
 use matgraph_codegen::Encoding;
-use matgraph_files::{Content, Levels, Storage};
+use matgraph_files::{Channel, Content, Levels, Storage};
 use matgraph_ir::{Interval, Request, Specialized};
 
 /// The outputs that have a place in the standard maps.
@@ -34,24 +34,8 @@ impl Outputs {
 
     /// One component of an output, or else a constant.
     fn channel(&self, name: &str, component: usize, default: f32) -> Channel {
-        match self.find(name) {
-            Some(place) => Channel { from: place.start + component, scale: 1.0, offset: 0.0 },
-            None => Channel { from: 0, scale: 0.0, offset: default },
-        }
-    }
-}
-
-/// One float of a sample, scaled and offset. Samples are finite, so a zero scale makes a constant.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Channel {
-    pub from: usize,
-    pub scale: f32,
-    pub offset: f32,
-}
-
-impl Channel {
-    fn then(self, scale: f32, offset: f32) -> Self {
-        Self { scale: self.scale * scale, offset: self.offset * scale + offset, ..self }
+        let place = self.find(name);
+        place.map_or(Channel::constant(default), |place| Channel::at(place.start + component))
     }
 }
 
@@ -159,7 +143,7 @@ impl Plan<'_> {
         let (name, labels) = preset.packing();
         let channel = |label| match label {
             "smoothness" => self.outputs.channel("roughness", 0, 1.0).then(-1.0, 1.0),
-            "unused" => Channel { from: 0, scale: 0.0, offset: 0.0 },
+            "unused" => Channel::constant(0.0),
             "metalness" => self.outputs.channel(label, 0, 0.0),
             _ => self.outputs.channel(label, 0, 1.0),
         };

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// An engine's conventions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Preset {
     /// glTF 2.0, and so three.js, Bevy and Blender.
     Gltf,

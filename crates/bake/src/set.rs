@@ -5,9 +5,9 @@ use crate::manifest::{FileRecord, Manifest, hash_file};
 use crate::maps::{self, Map, Outputs, Role};
 use crate::{Format, Geometry, Options, Painter, Preset, Source, mesh, mtlx, paint};
 use anyhow::Result;
+use matgraph_files::StagedImage;
 use matgraph_files::atomic::{self, Staged};
 use rayon::prelude::*;
-use std::cell::Cell;
 use std::io::Write;
 use std::{fs, path::Path};
 
@@ -83,11 +83,16 @@ impl<'a> Set<'a> {
     }
 
     /// Makes every file, and completes the manifest.
-    pub fn write(&self, mut manifest: Manifest, progress: &dyn Fn(f64)) -> Result<Manifest> {
-        let (sheets, view, done) = (self.sheets(), &self.options.view, Cell::new(0));
-        let advance = |rows| {
-            done.set(done.get() + rows);
-            progress(done.get() as f64 / f64::from(view.window.height) / sheets.len() as f64);
+    pub fn write(
+        &self,
+        mut manifest: Manifest,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Manifest> {
+        let (sheets, view) = (self.sheets(), &self.options.view);
+        let (mut done, floats) = (0.0, self.outputs.program.channels());
+        let mut advance = |pixels| {
+            done += pixels as f64;
+            progress(done / view.samples() as f64 / sheets.len() as f64);
         };
         let mut glb = self.options.geometry.map(Glb::new).transpose()?;
         let mut files = Vec::new();
@@ -96,16 +101,16 @@ impl<'a> Set<'a> {
                 self.maps.iter().map(|map| (map, self.map_name(sheet, map))).collect();
             let paths: Vec<_> =
                 named.iter().map(|(map, name)| (*map, self.folder.join(name))).collect();
-            let staged = paint::stage(&*self.painter(index)?, view, &paths, &advance)?;
+            let staged = paint::stage(&*self.painter(index)?, view, floats, &paths, &mut advance)?;
             if let Some(glb) = &mut glb {
                 let texture = |&map: &usize| {
-                    Ok(Texture { map: &self.maps[map], png: fs::read(staged[map].0.path())? })
+                    Ok(Texture { map: &self.maps[map], png: fs::read(staged[map].file.path())? })
                 };
                 let textures = self.embedded.iter().map(texture).collect::<Result<_>>()?;
                 glb.add_material(index, &format!("{}{sheet}", self.name), textures, manifest.tile);
             }
             let kept = &named[..self.kept];
-            for ((map, name), (file, clipped)) in kept.iter().zip(staged) {
+            for ((map, name), StagedImage { file, clipped }) in kept.iter().zip(staged) {
                 let key = format!("{sheet}_{}", map.name).split_off(1);
                 manifest.add_map(key, name.clone(), map, clipped);
                 files.push((name.clone(), file));

@@ -12,41 +12,62 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::{NamedTempFile, TempPath};
 
-/// An open file that remembers a failure, because encoders write their last bytes while they are
-/// dropped and cannot report one then.
-pub struct Sink<'a> {
-    file: BufWriter<&'a File>,
-    failure: Option<io::Error>,
+/// A file that is being written. Dropping it removes it.
+pub struct Sink {
+    file: BufWriter<File>,
+    staged: Staged,
 }
 
-impl Sink<'_> {
-    fn remember<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
-        result.map_err(|error| {
-            let kind = error.kind();
-            if kind != io::ErrorKind::Interrupted {
-                self.failure.get_or_insert(error);
+impl Sink {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let sink = |file, target, temporary| Self {
+            file: BufWriter::with_capacity(1 << 16, file),
+            staged: Staged { target, temporary },
+        };
+        let existing = fs::metadata(path).ok();
+        match &existing {
+            Some(metadata) if metadata.is_dir() => bail!("it is a folder"),
+            // Renaming over a pipe or a device would replace it.
+            Some(metadata) if !metadata.is_file() => {
+                return Ok(sink(File::create(path)?, path.into(), None));
             }
-            kind.into()
-        })
+            Some(metadata) if metadata.permissions().readonly() => bail!("it is read-only"),
+            _ => {}
+        }
+        // A link stays a link, and its target gets the new contents.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        if !folder.is_dir() {
+            bail!("there is no folder {}", folder.display());
+        }
+
+        let (file, temporary) = create_in(folder)?.into_parts();
+        if let Some(metadata) = existing {
+            file.set_permissions(metadata.permissions())?;
+        }
+        Ok(sink(file, path, Some(temporary)))
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Staged> {
+        self.file.flush()?;
+        Ok(self.staged)
     }
 }
 
-impl Write for Sink<'_> {
+impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let result = self.file.write(bytes);
-        self.remember(result)
+        self.file.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let result = self.file.flush();
-        self.remember(result)
+        self.file.flush()
     }
 }
 
-impl Seek for Sink<'_> {
+impl Seek for Sink {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let result = self.file.seek(to);
-        self.remember(result)
+        self.file.seek(to)
     }
 }
 
@@ -71,7 +92,8 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut Sink) -> Result<()>) -> Res
 
 /// Prepares to do so.
 pub fn stage(path: &Path, contents: impl FnOnce(&mut Sink) -> Result<()>) -> Result<Staged> {
-    prepare(path, contents).with_context(|| format!("cannot write {}", path.display()))
+    let written = Sink::open(path).and_then(|mut sink| contents(&mut sink).map(|()| sink));
+    written.and_then(Sink::finish).with_context(|| cannot_write(path))
 }
 
 /// Renames the files over their targets, in order. An interrupt waits until all are in place.
@@ -81,7 +103,7 @@ pub fn commit(files: impl IntoIterator<Item = Staged>) -> Result<()> {
         if let Some(temporary) = temporary {
             unfinished.remove(&*temporary);
             let renamed = temporary.persist(&target).map_err(|failure| failure.error);
-            renamed.with_context(|| format!("cannot write {}", target.display()))?;
+            renamed.with_context(|| cannot_write(&target))?;
         }
     }
     Ok(())
@@ -96,38 +118,8 @@ pub fn abandon(status: i32) -> ! {
     std::process::exit(status)
 }
 
-fn prepare(path: &Path, contents: impl FnOnce(&mut Sink) -> Result<()>) -> Result<Staged> {
-    let existing = fs::metadata(path).ok();
-    match &existing {
-        Some(metadata) if metadata.is_dir() => bail!("it is a folder"),
-        // Renaming over a pipe or a device would replace it.
-        Some(metadata) if !metadata.is_file() => {
-            fill(&File::create(path)?, contents)?;
-            return Ok(Staged { target: path.into(), temporary: None });
-        }
-        Some(metadata) if metadata.permissions().readonly() => bail!("it is read-only"),
-        _ => {}
-    }
-    // A link stays a link, and its target gets the new contents.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if !folder.is_dir() {
-        bail!("there is no folder {}", folder.display());
-    }
-
-    let temporary = create_in(folder)?;
-    fill(temporary.as_file(), contents)?;
-    if let Some(metadata) = existing {
-        temporary.as_file().set_permissions(metadata.permissions())?;
-    }
-    Ok(Staged { target: path, temporary: Some(temporary.into_temp_path()) })
-}
-
-fn fill(file: &File, contents: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
-    let mut sink = Sink { file: BufWriter::with_capacity(1 << 16, file), failure: None };
-    let result = contents(&mut sink).and_then(|()| Ok(sink.flush()?));
-    sink.failure.map_or(result, |failure| Err(failure.into()))
+pub(crate) fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// A temporary file with the permissions of any new file, which an interrupt will remove.

@@ -1,54 +1,114 @@
-//! OpenEXR output: linear float32 scan lines, compressed without loss.
+//! OpenEXR output: linear float32 scan lines, in ZIP blocks that are compressed in parallel.
 
-use crate::Shape;
-use anyhow::{Result, anyhow};
-use exr::block::{UncompressedBlock, writer::ChunksWriter};
+use crate::deflate::{self, Checksum, Part};
+use crate::strip::{Channel, Strip};
+use crate::{Shape, atomic::Sink, stream::Encoder};
+use anyhow::Result;
 use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
-use exr::meta::{BlockDescription, header::Header};
-use exr::prelude::{Compression, Error};
+use exr::meta::{BlockDescription, MetaData, header::Header, magic_number};
+use exr::prelude::Compression;
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
-use std::io::{Seek, Write};
+use std::io::{Seek, SeekFrom, Write};
+use std::ops::Range;
 
 /// The rows that the format compresses together.
-pub(crate) const BLOCK_ROWS: usize = 16;
+const BLOCK_ROWS: usize = 16;
 
-/// Writes `Y`, `RG`, `RGB` or `RGBA`. Each strip but the last is a whole number of blocks.
-pub(crate) fn write(
-    file: impl Write + Seek,
+pub(crate) struct Exr {
     shape: Shape,
-    strips: impl Iterator<Item = Vec<f32>>,
-) -> Result<()> {
-    // The format wants channels in alphabetical order, which is ours reversed.
-    let names = if shape.channels == 1 { &["Y"] } else { &["R", "G", "B", "A"][..shape.channels] };
-    let channels =
-        names.iter().rev().map(|&name| ChannelDescription::named(name, SampleType::F32)).collect();
-    let mut header = Header::new("image".into(), (shape.width, shape.height), channels);
-    header = header.with_encoding(
-        Compression::ZIP16,
-        BlockDescription::ScanLines,
-        LineOrder::Increasing,
-    );
-    header.own_attributes.layer_name = None;
+    /// In the order of the file.
+    channels: Vec<Channel>,
+    /// Where the table of offsets goes, which is known only at the end.
+    table: u64,
+    offsets: Vec<u8>,
+    end: u64,
+    blocks: Vec<Block>,
+}
 
-    let written = exr::block::write(file, [header].into_iter().collect(), true, |meta, writer| {
-        let mut places = meta.enumerate_ordered_header_block_indices();
-        for strip in strips {
-            let blocks: Vec<_> = strip.chunks(BLOCK_ROWS * shape.row()).zip(&mut places).collect();
-            let compressed = blocks.into_par_iter().map(|(floats, (number, index))| {
-                let planes = floats
-                    .chunks(shape.row())
-                    .flat_map(|row| (0..shape.channels).rev().map(move |channel| &row[channel..]));
-                let data = planes
-                    .flat_map(|plane| plane.iter().step_by(shape.channels))
-                    .flat_map(|x| x.to_ne_bytes())
-                    .collect();
-                Ok((number, UncompressedBlock { index, data }.compress_to_chunk(&meta.headers)?))
-            });
-            for (number, chunk) in compressed.collect::<Result<Vec<_>, Error>>()? {
-                writer.write_chunk(number, chunk)?;
+#[derive(Default)]
+struct Block {
+    plain: Vec<u8>,
+    differences: Vec<u8>,
+    part: Part,
+}
+
+impl Exr {
+    /// Starts `Y`, `RG`, `RGB` or `RGBA`.
+    pub fn start(file: &mut Sink, shape: Shape, mut channels: Vec<Channel>) -> Result<Self> {
+        // The format wants channels in alphabetical order, which is ours reversed.
+        channels.reverse();
+        let names =
+            if shape.channels == 1 { &["Y"] } else { &["R", "G", "B", "A"][..shape.channels] };
+        let described =
+            names.iter().rev().map(|&name| ChannelDescription::named(name, SampleType::F32));
+        let mut header = Header::new("".into(), (shape.width, shape.height), described.collect())
+            .with_encoding(Compression::ZIP16, BlockDescription::ScanLines, LineOrder::Increasing);
+        header.own_attributes.layer_name = None;
+
+        let (headers, mut head) = ([header], Vec::new());
+        magic_number::write(&mut head)?;
+        MetaData::validate(&headers, true)?.write(&mut head)?;
+        Header::write_all(&headers, &mut head, false)?;
+        let table = head.len() as u64;
+        head.resize(head.len() + size_of::<u64>() * shape.height.div_ceil(BLOCK_ROWS), 0);
+        file.write_all(&head)?;
+        Ok(Self { shape, channels, table, offsets: vec![], end: head.len() as u64, blocks: vec![] })
+    }
+}
+
+impl Encoder for Exr {
+    fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
+        let spans: Vec<_> = strip.cut_rows(strip.rows.clone(), BLOCK_ROWS).collect();
+        self.blocks.resize_with(self.blocks.len().max(spans.len()), Block::default);
+        let jobs = self.blocks.par_iter_mut().zip(spans.clone());
+        jobs.for_each(|(block, rows)| block.encode(&self.channels, strip, rows));
+
+        for (Block { plain, part, .. }, rows) in self.blocks.iter().zip(spans) {
+            let mut checksum = Checksum::EMPTY;
+            checksum.add(part);
+            let zipped = [&deflate::HEADER, part.bytes(), &checksum.trailer()];
+            let length = |parts: &[&[u8]]| parts.iter().map(|part| part.len()).sum::<usize>();
+            // A reader takes a block that is no smaller than its pixels to be those pixels.
+            let body: &[&[u8]] = if length(&zipped) < plain.len() { &zipped } else { &[plain] };
+            let head = [i32::try_from(rows.start)?, length(body).try_into()?].map(i32::to_le_bytes);
+            self.offsets.extend(self.end.to_le_bytes());
+            for bytes in [head.as_flattened()].iter().chain(body) {
+                file.write_all(bytes)?;
+                self.end += bytes.len() as u64;
             }
         }
-        Ok(())
-    });
-    written.map_err(|error| anyhow!("{error}"))
+        if strip.rows.end == self.shape.height {
+            file.seek(SeekFrom::Start(self.table))?;
+            file.write_all(&self.offsets)?;
+        }
+        Ok(0)
+    }
+}
+
+impl Block {
+    fn encode(&mut self, channels: &[Channel], strip: &Strip, rows: Range<usize>) {
+        let mut floats = Vec::new();
+        self.plain.clear();
+        for y in rows {
+            for &channel in channels {
+                crate::append_floats(strip.row(y, &[channel], &mut floats), &mut self.plain);
+            }
+        }
+        self.differences.resize(self.plain.len(), 0);
+        dispatch!(Level::new(), _ => predict(self.plain.as_chunks().0, &mut self.differences));
+        self.part.compress(&self.differences);
+    }
+}
+
+/// The even bytes and then the odd ones, each less the one before, plus 128.
+#[inline(always)]
+fn predict(pairs: &[[u8; 2]], out: &mut [u8]) {
+    let difference = |before: u8, byte: u8| byte.wrapping_sub(before) ^ 128;
+    let (evens, odds) = out.split_at_mut(pairs.len());
+    (evens[0], odds[0]) = (pairs[0][0], difference(pairs[pairs.len() - 1][0], pairs[0][1]));
+    let outs = evens[1..].iter_mut().zip(&mut odds[1..]);
+    for ((even, odd), (before, pair)) in outs.zip(pairs.iter().zip(&pairs[1..])) {
+        (*even, *odd) = (difference(before[0], pair[0]), difference(before[1], pair[1]));
+    }
 }

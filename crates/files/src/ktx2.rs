@@ -3,53 +3,77 @@
 //! The size of each level is known from the start, so rows go straight to their place in the file.
 
 use crate::mips::{self, Reducer};
-use crate::{Content, Layers, Levels, Shape};
+use crate::strip::{Channel, Strip};
+use crate::{Content, Layers, Levels, Shape, append_floats, atomic::Sink, stream::Encoder};
 use anyhow::{Result, anyhow};
 use ktx2::{Format, Header, Index, LevelIndex, dfd};
 use matgraph_codegen::Encoding;
 use std::io::{Seek, SeekFrom, Write};
 use std::iter::successors;
 
-pub(crate) fn write(
-    mut file: impl Write + Seek,
-    shape: Shape,
-    layers: Layers,
-    (levels, content): (Levels, Content),
-    strips: impl Iterator<Item = Vec<f32>>,
-) -> Result<()> {
-    let texels = Texels { levels, channels: shape.channels };
-    let is_flat = layers == Layers::One;
-    let shapes: Vec<_> =
-        successors(Some(shape), |&shape| mips::halved(shape).filter(|_| is_flat)).collect();
-    let (head, mut offsets) = head(&shapes, layers, texels)?;
-    file.write_all(&head)?;
-
-    let mut append = |level: usize, values: &[f32]| -> Result<()> {
-        let bytes = texels.encode(values);
-        file.seek(SeekFrom::Start(offsets[level]))?;
-        offsets[level] += bytes.len() as u64;
-        Ok(file.write_all(&bytes)?)
-    };
-    let mut reducers: Vec<_> = shapes.windows(2).map(|two| Reducer::new(two[0], two[1])).collect();
-    for mut rows in strips {
-        append(0, &rows)?;
-        if !levels.sixteen_bits && is_flat {
-            // Smaller levels average what the first one shows.
-            let range = levels.range();
-            rows.iter_mut().for_each(|x| *x = x.clamp(range.low as f32, range.high as f32));
-        }
-        content.weigh(&mut rows);
-        for (level, reducer) in (1..).zip(&mut reducers) {
-            rows = reducer.push(&rows);
-            let mut shown = rows.clone();
-            content.restore(&mut shown);
-            append(level, &shown)?;
-        }
-    }
-    Ok(())
+pub(crate) struct Ktx2 {
+    channels: Vec<Channel>,
+    texels: Texels,
+    content: Content,
+    reducers: Vec<Reducer>,
+    /// For each level, where its next rows go, and those rows.
+    levels: Vec<(u64, Vec<u8>)>,
 }
 
-/// How pixels are stored. Three channels get a fourth, since few GPUs have RGB formats.
+impl Ktx2 {
+    /// Three channels get a fourth, since few GPUs have RGB formats.
+    pub fn start(
+        file: &mut Sink,
+        shape: Shape,
+        layers: Layers,
+        (levels, content): (Levels, Content),
+        mut channels: Vec<Channel>,
+    ) -> Result<Self> {
+        if channels.len() == 3 {
+            let opaque = if levels.sixteen_bits { 1.0 } else { levels.range().high };
+            channels.push(Channel::constant(opaque as f32));
+        }
+        let texels = Texels { levels, channels: channels.len() };
+        let halved = |&shape: &Shape| mips::halved(shape).filter(|_| layers == Layers::One);
+        let shapes: Vec<_> =
+            successors(Some(Shape { channels: channels.len(), ..shape }), halved).collect();
+        let (head, offsets) = head(&shapes, layers, texels)?;
+        file.write_all(&head)?;
+        let reducers = shapes.windows(2).map(|two| Reducer::new(two[0], two[1])).collect();
+        let levels = offsets.into_iter().map(|offset| (offset, Vec::new())).collect();
+        Ok(Self { channels, texels, content, reducers, levels })
+    }
+}
+
+impl Encoder for Ktx2 {
+    fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
+        let (mut floats, mut weighed, mut shown, mut clipped) = (vec![], vec![], vec![], 0);
+        for y in strip.rows.clone() {
+            let row = strip.row(y, &self.channels, &mut floats);
+            clipped += self.texels.append(row, &mut self.levels[0].1);
+            row.clone_into(&mut weighed);
+            self.texels.clamp(&mut weighed);
+            self.content.weigh(&mut weighed);
+            let mut means = weighed.as_slice();
+            for (reducer, (_, bytes)) in self.reducers.iter_mut().zip(&mut self.levels[1..]) {
+                let Some(finished) = reducer.push(means) else { break };
+                means = finished;
+                means.clone_into(&mut shown);
+                self.content.restore(&mut shown);
+                self.texels.append(&shown, bytes);
+            }
+        }
+        for (offset, bytes) in self.levels.iter_mut().filter(|(_, bytes)| !bytes.is_empty()) {
+            file.seek(SeekFrom::Start(*offset))?;
+            file.write_all(bytes)?;
+            *offset += bytes.len() as u64;
+            bytes.clear();
+        }
+        Ok(clipped)
+    }
+}
+
+/// How pixels are stored.
 #[derive(Clone, Copy)]
 struct Texels {
     levels: Levels,
@@ -70,21 +94,26 @@ impl Texels {
     }
 
     fn bytes(self) -> usize {
-        self.channels.next_power_of_two() * if self.levels.sixteen_bits { 4 } else { 1 }
+        self.channels * if self.levels.sixteen_bits { 4 } else { 1 }
     }
 
-    fn encode(self, values: &[f32]) -> Vec<u8> {
-        fn padded<T: Copy>(values: &[T], one: T) -> Vec<T> {
-            let texels = values.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, one]);
-            texels.collect::<Vec<_>>().into_flattened()
-        }
+    /// Returns the number of values that it clipped.
+    fn append(self, values: &[f32], bytes: &mut Vec<u8>) -> usize {
         if self.levels.sixteen_bits {
-            let values = if self.channels == 3 { &padded(values, 1.0) } else { values };
-            return values.iter().flat_map(|x| x.to_le_bytes()).collect();
+            append_floats(values, bytes);
+            return 0;
         }
-        let mut bytes = vec![0; values.len()];
-        self.levels.quantize(values, self.channels, &mut bytes);
-        if self.channels == 3 { padded(&bytes, u8::MAX) } else { bytes }
+        let start = bytes.len();
+        bytes.resize(start + values.len(), 0);
+        self.levels.quantize(values, self.channels, &mut bytes[start..])
+    }
+
+    /// Limits values to what can be stored, so that smaller levels average what the first shows.
+    fn clamp(self, values: &mut [f32]) {
+        if !self.levels.sixteen_bits {
+            let (low, high) = (self.levels.range().low as f32, self.levels.range().high as f32);
+            values.iter_mut().for_each(|x| *x = x.clamp(low, high));
+        }
     }
 }
 

@@ -3,17 +3,21 @@
 //! Images are written a strip at a time, so memory does not grow with their height.
 
 pub mod atomic;
+mod deflate;
 mod exr;
+mod huffman;
 mod ktx2;
 mod levels;
 mod mips;
 pub mod npy;
 mod png;
 mod stream;
+mod strip;
 
 pub use levels::Levels;
 pub use mips::Content;
-pub use stream::{Image, STRIP_ROWS, stage_images, write_image};
+pub use stream::{Image, StagedImage, stage_image, stage_images, write_image};
+pub use strip::{Block, Canvas, Channel, STRIP_ROWS};
 
 use std::path::Path;
 
@@ -26,13 +30,6 @@ pub struct Shape {
     pub height: usize,
     /// The floats in a pixel, from 1 to 4.
     pub channels: usize,
-}
-
-impl Shape {
-    /// The number of floats in a row.
-    pub fn row(self) -> usize {
-        self.width * self.channels
-    }
 }
 
 /// How many pictures a file holds. An EXR holds one, and a PNG cannot hold slices.
@@ -112,4 +109,9 @@ impl Storage {
             Self::Exr | Self::Npy => None,
         }
     }
+}
+
+/// Appends little-endian float32.
+fn append_floats(floats: &[f32], bytes: &mut Vec<u8>) {
+    bytes.extend(floats.iter().flat_map(|x| x.to_le_bytes()));
 }

@@ -28,7 +28,7 @@ impl Content {
         }
     }
 
-    /// Turns means into texels.
+    /// Turns means into texels. Normals have been given a fourth channel.
     pub(crate) fn restore(self, means: &mut [f32]) {
         match self {
             Self::Plain => {}
@@ -38,7 +38,7 @@ impl Content {
                 }
             }
             Self::Normals => {
-                for texel in means.as_chunks_mut::<3>().0 {
+                for [texel @ .., _] in means.as_chunks_mut::<4>().0 {
                     let mean = texel.map(|x| x - 0.5);
                     let length = mean.iter().map(|x| x * x).sum::<f32>().sqrt();
                     let unit = if length > 1e-6 { mean.map(|x| x / length) } else { [0., 0., 1.] };
@@ -58,69 +58,69 @@ pub(crate) fn halved(shape: Shape) -> Option<Shape> {
 /// Makes one level from the level above.
 pub(crate) struct Reducer {
     from: Shape,
-    to: Shape,
-    columns: Vec<Share>,
+    columns: Vec<[f32; 3]>,
     next_row: usize,
-    /// The row of the smaller level that is being summed, still at the larger one's width.
+    /// The row that is being summed, still at the larger level's width. Two more texels of zeros
+    /// give every column its three sources.
     sum: Vec<f32>,
+    finished: Vec<f32>,
 }
 
 impl Reducer {
     pub fn new(from: Shape, to: Shape) -> Self {
-        let columns = (0..from.width).map(|x| Share::of(x, from.width, to.width)).collect();
-        Self { from, to, columns, next_row: 0, sum: vec![0.0; from.row()] }
-    }
-
-    /// Takes whole rows, and gives the rows that they complete.
-    pub fn push(&mut self, rows: &[f32]) -> Vec<f32> {
-        let mut finished = Vec::new();
-        for row in rows.chunks(self.from.row()) {
-            let share = Share::of(self.next_row, self.from.height, self.to.height);
-            self.next_row += 1;
-            add(&mut self.sum, row, share.weight);
-            if let Some(rest) = share.rest {
-                let start = finished.len();
-                finished.resize(start + self.to.row(), 0.0);
-                self.narrow(&mut finished[start..]);
-                self.sum.iter_mut().zip(row).for_each(|(sum, x)| *sum = x * rest);
-            }
-        }
-        finished
-    }
-
-    fn narrow(&self, out: &mut [f32]) {
-        let channels = self.from.channels;
-        for (texel, share) in self.sum.chunks(channels).zip(&self.columns) {
-            let out = &mut out[share.index * channels..];
-            add(out, texel, share.weight);
-            add(&mut out[channels..], texel, share.rest.unwrap_or(0.0));
-        }
-    }
-}
-
-fn add(sum: &mut [f32], values: &[f32], weight: f32) {
-    sum.iter_mut().zip(values).for_each(|(sum, x)| *sum += x * weight);
-}
-
-/// Where one texel of an axis goes when the axis shrinks.
-struct Share {
-    index: usize,
-    weight: f32,
-    /// If it completes the texel at `index`, its weight in the one after.
-    rest: Option<f32>,
-}
-
-impl Share {
-    fn of(texel: usize, from: usize, to: usize) -> Self {
-        // In units that make both sizes whole: a source texel is `to` long, and a target `from`.
-        let (start, end) = (texel * to, (texel + 1) * to);
-        let index = start / from;
-        let border = (index + 1) * from;
-        let weight = |length: usize| length as f32 / from as f32;
         Self {
-            index,
-            weight: weight(end.min(border) - start),
-            rest: end.checked_sub(border).map(weight),
+            from,
+            columns: (0..to.width).map(|x| weights(x, from.width)).collect(),
+            next_row: 0,
+            sum: vec![0.0; (from.width + 2) * from.channels],
+            finished: vec![0.0; to.width * to.channels],
         }
+    }
+
+    /// Takes a row, and gives the row that it completes, if it does.
+    pub fn push(&mut self, row: &[f32]) -> Option<&[f32]> {
+        let (y, height) = (self.next_row, self.from.height);
+        self.next_row += 1;
+        // Of an odd number of rows, the even ones end one texel and start the next.
+        let is_shared = height % 2 == 1 && y % 2 == 0 && y > 0;
+        let texel = y / 2 - usize::from(is_shared);
+        let weights_here = weights(texel, height);
+        self.add(row, weights_here[y - 2 * texel]);
+        if weights_here[y - 2 * texel + 1..].iter().any(|&weight| weight > 0.0) {
+            return None;
+        }
+        match self.from.channels {
+            1 => self.narrow::<1>(),
+            2 => self.narrow::<2>(),
+            _ => self.narrow::<4>(),
+        }
+        self.sum.fill(0.0);
+        if is_shared {
+            self.add(row, weights(texel + 1, height)[0]);
+        }
+        Some(&self.finished)
+    }
+
+    fn add(&mut self, row: &[f32], weight: f32) {
+        self.sum.iter_mut().zip(row).for_each(|(sum, x)| *sum += x * weight);
+    }
+
+    fn narrow<const N: usize>(&mut self) {
+        let sources = self.sum.as_chunks::<N>().0.array_windows().step_by(2);
+        let texels = self.finished.as_chunks_mut::<N>().0.iter_mut().zip(&self.columns);
+        for ((texel, [u, v, w]), [a, b, c]) in texels.zip(sources) {
+            *texel =
+                std::array::from_fn(|channel| a[channel] * u + b[channel] * v + c[channel] * w);
+        }
+    }
+}
+
+/// The shares that the three texels from `2 * texel` on have in a texel, when `length` is halved.
+fn weights(texel: usize, length: usize) -> [f32; 3] {
+    let half = length / 2;
+    match length {
+        1 => [1.0, 0.0, 0.0],
+        _ if length.is_multiple_of(2) => [0.5, 0.5, 0.0],
+        _ => [half - texel, half, texel + 1].map(|share| share as f32 / length as f32),
     }
 }

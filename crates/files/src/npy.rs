@@ -1,28 +1,58 @@
 //! NumPy's `.npy` arrays.
 
+use crate::strip::{Channel, Strip};
+use crate::{Layers, Shape, append_floats, atomic::Sink, stream::Encoder};
 use anyhow::{Result, bail, ensure};
-use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
+use npyz::{NpyFile, Order};
 use std::io::Write;
 
 /// The first bytes of every such file.
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// Writes float32 samples of this shape, with a last axis for the channels if there are several.
-pub fn write(
-    file: impl Write,
-    shape: &[usize],
-    channels: usize,
-    parts: impl Iterator<Item = Vec<f32>>,
-) -> Result<()> {
-    let shape: Vec<_> = shape
-        .iter()
-        .copied()
-        .chain((channels > 1).then_some(channels))
-        .map(|length| length as u64)
-        .collect();
-    let mut writer = WriteOptions::new().default_dtype().shape(&shape).writer(file).begin_nd()?;
-    writer.extend(parts.flatten())?;
-    Ok(writer.finish()?)
+/// Writes a list of float32 samples, with a last axis for the channels if there are several.
+pub fn write_samples(mut file: impl Write, channels: usize, samples: &[f32]) -> Result<()> {
+    let mut bytes = header(&[samples.len() / channels], channels);
+    append_floats(samples, &mut bytes);
+    Ok(file.write_all(&bytes)?)
+}
+
+/// The same for pictures.
+pub(crate) struct Npy(Vec<Channel>);
+
+impl Npy {
+    pub fn start(
+        file: &mut Sink,
+        shape: Shape,
+        layers: Layers,
+        channels: Vec<Channel>,
+    ) -> Result<Self> {
+        let axes = [layers.count(), shape.height, shape.width];
+        file.write_all(&header(&axes[usize::from(layers == Layers::One)..], shape.channels))?;
+        Ok(Self(channels))
+    }
+}
+
+impl Encoder for Npy {
+    fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
+        let (mut floats, mut bytes) = (Vec::new(), Vec::new());
+        for y in strip.rows.clone() {
+            bytes.clear();
+            append_floats(strip.row(y, &self.0, &mut floats), &mut bytes);
+            file.write_all(&bytes)?;
+        }
+        Ok(0)
+    }
+}
+
+/// Version 1.0, padded so that the numbers start at a multiple of 64 bytes.
+fn header(axes: &[usize], channels: usize) -> Vec<u8> {
+    let axes = axes.iter().chain((channels > 1).then_some(&channels));
+    let shape: String = axes.map(|length| format!("{length},")).collect();
+    let fields = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({shape})}}");
+    let before = MAGIC.len() + 4;
+    let length = (before + fields.len() + 1).next_multiple_of(64) - before;
+    let text = format!("{fields:0$}\n", length - 1);
+    [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), text.as_bytes()].concat()
 }
 
 /// Reads a table of floats or integers: the number of columns, and the numbers row by row.

@@ -1,74 +1,172 @@
-//! PNG output, still or animated.
+//! PNG output, still or animated. Bands of rows are filtered and compressed in parallel.
 
-use crate::{Layers, Levels, Shape};
+use crate::deflate::{self, Checksum, Part};
+use crate::strip::{Channel, Strip};
+use crate::{Layers, Levels, Shape, atomic::Sink, stream::Encoder};
 use anyhow::Result;
+use fearless_simd::{Level, dispatch};
 use matgraph_codegen::Encoding;
-use png::{BitDepth, ColorType, Compression, SrgbRenderingIntent};
 use rayon::prelude::*;
-use std::io::Write;
+use std::{io::Write, ops::Range};
 
-/// Writes grey, RGB or RGBA. Two channels become red and green, since PNG would show the second
-/// as transparency.
-pub(crate) fn write(
-    file: impl Write,
-    shape: Shape,
-    layers: Layers,
-    levels: Levels,
-    strips: impl Iterator<Item = Vec<f32>>,
-) -> Result<()> {
-    let mut encoder = png::Encoder::new(file, shape.width.try_into()?, shape.height.try_into()?);
-    let color = match shape.channels {
-        1 => ColorType::Grayscale,
-        2 | 3 => ColorType::Rgb,
-        _ => ColorType::Rgba,
-    };
-    encoder.set_color(color);
-    encoder.set_depth(if levels.sixteen_bits { BitDepth::Sixteen } else { BitDepth::Eight });
-    encoder.set_compression(Compression::Fast);
-    if let Encoding::Srgb = levels.encoding {
-        encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
-    }
-    let strips = strips.map(|strip| quantize(&strip, shape, levels));
-
-    let Layers::Frames { count, seconds } = layers else {
-        let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer_with_size(1 << 16)?;
-        for bytes in strips {
-            stream.write_all(&bytes)?;
-        }
-        stream.finish()?;
-        return Ok(writer.finish()?);
-    };
-    let (numerator, denominator) = fraction(seconds);
-    encoder.set_animated(count.try_into()?, 0)?;
-    encoder.set_frame_delay(numerator, denominator)?;
-    let mut writer = encoder.write_header()?;
-    let mut frame = Vec::new();
-    for bytes in strips {
-        frame.extend(bytes);
-        if frame.len() == shape.width * shape.height * color.samples() * levels.bytes() {
-            writer.write_image_data(&frame)?;
-            frame.clear();
-        }
-    }
-    Ok(writer.finish()?)
+pub(crate) struct Png {
+    pixels: Pixels,
+    height: usize,
+    layers: usize,
+    /// The body of an `fcTL` chunk, after its sequence number.
+    frame_control: Option<Vec<u8>>,
+    /// The number of chunks so far that belong to the animation.
+    sequence: u32,
+    checksum: Checksum,
+    bands: Vec<Band>,
 }
 
-fn quantize(strip: &[f32], shape: Shape, levels: Levels) -> Vec<u8> {
-    let size = levels.bytes();
-    let mut bytes = vec![0; strip.len() * size];
-    let rows = strip.par_chunks(shape.row()).zip(bytes.par_chunks_mut(shape.row() * size));
-    rows.for_each(|(floats, bytes)| levels.quantize(floats, shape.channels, bytes));
-    if shape.channels != 2 {
-        return bytes;
+struct Pixels {
+    width: usize,
+    channels: Vec<Channel>,
+    levels: Levels,
+}
+
+#[derive(Default)]
+struct Band {
+    filtered: Vec<u8>,
+    part: Part,
+}
+
+impl Png {
+    /// Starts grey, RGB or RGBA. Two channels become red and green, since PNG would show the second
+    /// as transparency.
+    pub fn start(
+        file: &mut Sink,
+        Shape { width, height, .. }: Shape,
+        layers: Layers,
+        levels: Levels,
+        mut channels: Vec<Channel>,
+    ) -> Result<Self> {
+        if channels.len() == 2 {
+            channels.push(Channel::constant(levels.range().low as f32));
+        }
+        let color_type = match channels.len() {
+            1 => 0,
+            3 => 2,
+            _ => 6,
+        };
+        let size = [i32::try_from(width)?, i32::try_from(height)?].map(i32::to_be_bytes).concat();
+        file.write_all(b"\x89PNG\r\n\x1a\n")?;
+        chunk(file, b"IHDR", &[&size, &[8 * levels.bytes() as u8, color_type, 0, 0, 0]])?;
+        if levels.encoding == Encoding::Srgb {
+            chunk(file, b"sRGB", &[&[0]])?;
+        }
+        let mut frame_control = None;
+        if let Layers::Frames { count, seconds } = layers {
+            // It plays for ever, and each frame replaces the whole of the one before.
+            chunk(file, b"acTL", &[&u32::try_from(count)?.to_be_bytes(), &[0; 4]])?;
+            let delay = fraction(seconds).map(u16::to_be_bytes).concat();
+            frame_control = Some([&size[..], &[0; 8], &delay, &[0; 2]].concat());
+        }
+        Ok(Self {
+            pixels: Pixels { width, channels, levels },
+            height,
+            layers: layers.count(),
+            frame_control,
+            sequence: 0,
+            checksum: Checksum::EMPTY,
+            bands: Vec::new(),
+        })
     }
-    bytes.chunks(2 * size).flat_map(|pair| pair.iter().chain(&[0; 2][..size])).copied().collect()
+}
+
+impl Encoder for Png {
+    fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
+        let spans: Vec<_> = strip.cut_rows(strip.rows.clone(), strip.band_rows()).collect();
+        self.bands.resize_with(self.bands.len().max(spans.len()), Band::default);
+        let jobs = self.bands.par_iter_mut().zip(spans.clone());
+        let clipped = jobs.map(|(band, rows)| band.encode(&self.pixels, strip, rows)).sum();
+
+        let mut next_number = || {
+            self.sequence += 1;
+            (self.sequence - 1).to_be_bytes()
+        };
+        for (Band { part, .. }, rows) in self.bands.iter().zip(spans) {
+            let mut header: &[u8] = &[];
+            if rows.start == 0 {
+                (header, self.checksum) = (&deflate::HEADER, Checksum::EMPTY);
+                if let Some(control) = &self.frame_control {
+                    chunk(file, b"fcTL", &[&next_number(), control])?;
+                }
+            }
+            self.checksum.add(part);
+            let trailer: &[u8] =
+                if rows.end == self.height { &self.checksum.trailer() } else { &[] };
+            match strip.layer {
+                0 => chunk(file, b"IDAT", &[header, part.bytes(), trailer])?,
+                _ => chunk(file, b"fdAT", &[&next_number(), header, part.bytes(), trailer])?,
+            }
+        }
+        if (strip.layer + 1, strip.rows.end) == (self.layers, self.height) {
+            chunk(file, b"IEND", &[])?;
+        }
+        Ok(clipped)
+    }
+}
+
+impl Band {
+    /// Returns the number of values that it clipped.
+    fn encode(&mut self, pixels: &Pixels, strip: &Strip, rows: Range<usize>) -> usize {
+        const SUB: u8 = 1;
+        const PAETH: u8 = 4;
+        let Pixels { width, channels, levels } = pixels;
+        let pixel = channels.len() * levels.bytes();
+        // Each row starts with the black pixel that filters see left of the picture.
+        let [mut above, mut row] = [(); 2].map(|()| vec![0; (1 + width) * pixel]);
+        let (mut floats, mut clipped) = (Vec::new(), 0);
+        self.filtered.resize(rows.len() * (1 + width * pixel), 0);
+        for (y, line) in rows.clone().zip(self.filtered.chunks_mut(1 + width * pixel)) {
+            let floats = strip.row(y, channels, &mut floats);
+            clipped += levels.quantize(floats, channels.len(), &mut row[pixel..]);
+            // The row above a band is another thread's. Under a black row, Paeth's filter is `Sub`.
+            line[0] = if y == rows.start { SUB } else { PAETH };
+            dispatch!(Level::new(), _ => paeth(&above, &row, &mut line[1..]));
+            std::mem::swap(&mut above, &mut row);
+        }
+        self.part.compress(&self.filtered);
+        clipped
+    }
+}
+
+/// Subtracts from each byte the neighbour that is nearest to `left + up - corner`. It needs no more
+/// than eight bits, and so fills whole vectors.
+#[inline(always)]
+fn paeth(above: &[u8], row: &[u8], out: &mut [u8]) {
+    let (length, pixel) = (out.len(), row.len() - out.len());
+    let (lefts, corners) = (&row[..length], &above[..length]);
+    let (bytes, ups) = (&row[pixel..][..length], &above[pixel..][..length]);
+    for index in 0..length {
+        let (left, up, corner) = (lefts[index], ups[index], corners[index]);
+        let (to_left, to_up) = (up.abs_diff(corner), left.abs_diff(corner));
+        let to_corner =
+            if (left < corner) == (up < corner) { u8::MAX } else { to_left.abs_diff(to_up) };
+        let other = if to_up <= to_corner { up } else { corner };
+        let nearest = if to_left <= to_up.min(to_corner) { left } else { other };
+        out[index] = bytes[index].wrapping_sub(nearest);
+    }
+}
+
+fn chunk(file: &mut Sink, name: &[u8; 4], body: &[&[u8]]) -> Result<()> {
+    let length = i32::try_from(body.iter().map(|part| part.len()).sum::<usize>())?;
+    file.write_all(&length.to_be_bytes())?;
+    let mut crc = crc32fast::Hasher::new();
+    for part in [&name[..]].iter().chain(body) {
+        crc.update(part);
+        file.write_all(part)?;
+    }
+    Ok(file.write_all(&crc.finalize().to_be_bytes())?)
 }
 
 /// The nearest fraction of 16-bit integers, which is how a frame's delay is stored.
-fn fraction(seconds: f64) -> (u16, u16) {
-    let error = |(top, bottom): (u16, u16)| (f64::from(top) / f64::from(bottom) - seconds).abs();
+fn fraction(seconds: f64) -> [u16; 2] {
+    let error = |[top, bottom]: [u16; 2]| (f64::from(top) / f64::from(bottom) - seconds).abs();
     (1..=u16::MAX)
-        .map(|bottom| ((seconds * f64::from(bottom)).round() as u16, bottom))
-        .fold((0, 1), |best, next| if error(next) < error(best) { next } else { best })
+        .map(|bottom| [(seconds * f64::from(bottom)).round() as u16, bottom])
+        .fold([0, 1], |best, next| if error(next) < error(best) { next } else { best })
 }

@@ -1,16 +1,14 @@
-//! Feeds strips of pixels to encoders, which run on threads of their own while the next strip is
-//! computed.
+//! The one pass over the pixels: a strip is encoded for every image while the next is painted.
 
-use crate::atomic::{self, Staged};
-use crate::{Layers, Shape, Storage, exr, ktx2, npy, png};
-use anyhow::{Result, bail, ensure};
+use crate::atomic::{self, Sink, Staged, cannot_write};
+use crate::strip::{Block, Canvas, Channel, Strip};
+use crate::{Layers, Shape, Storage, exr::Exr, ktx2::Ktx2, npy::Npy, png::Png};
+use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::{ops::Range, panic, sync::mpsc, thread};
 
-/// Strips are a multiple of this many rows: whole tiles of the CPU engine, and whole EXR blocks.
-pub const STRIP_ROWS: usize = 2 * exr::BLOCK_ROWS;
-
-/// About how many floats a strip holds, over all its images.
+/// The most floats in a strip, unless one band is more.
 const STRIP_FLOATS: usize = 1 << 22;
 
 /// A file to write.
@@ -26,31 +24,18 @@ pub struct Image {
     pub storage: Storage,
 }
 
-impl Image {
-    fn stage(&self, strips: mpsc::Receiver<Vec<f32>>) -> Result<Staged> {
-        let Self { shape, layers, .. } = *self;
-        atomic::stage(&self.path, |file| {
-            let mut rows = 0;
-            let strips = strips.into_iter().inspect(|strip| rows += strip.len() / shape.row());
-            match (self.storage, layers) {
-                (Storage::Png(levels), Layers::One | Layers::Frames { .. }) => {
-                    png::write(file, shape, layers, levels, strips)
-                }
-                (Storage::Ktx2(levels, content), Layers::One | Layers::Slices(_)) => {
-                    ktx2::write(file, shape, layers, (levels, content), strips)
-                }
-                (Storage::Exr, Layers::One) => exr::write(file, shape, strips),
-                (Storage::Npy, _) => {
-                    let axes = [layers.count(), shape.height, shape.width];
-                    let first = usize::from(layers == Layers::One);
-                    npy::write(file, &axes[first..], shape.channels, strips)
-                }
-                _ => bail!("this format cannot hold such a stack of pictures"),
-            }?;
-            ensure!(rows == shape.height * layers.count(), "the picture is incomplete");
-            Ok(())
-        })
-    }
+/// A complete image that has not yet replaced its target.
+pub struct StagedImage {
+    /// The file.
+    pub file: Staged,
+    /// The number of values that were outside the range of its levels by more than rounding.
+    pub clipped: usize,
+}
+
+/// One format. It writes the start of a file when it is made, and the end with the last strip.
+pub(crate) trait Encoder: Send {
+    /// Returns the number of values that it clipped.
+    fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize>;
 }
 
 /// Writes one plain image atomically. `fill` computes the given rows, top first with interleaved
@@ -59,49 +44,98 @@ pub fn write_image(
     path: &Path,
     shape: Shape,
     storage: Storage,
-    mut fill: impl FnMut(Range<usize>, &mut [f32]) -> Result<()>,
+    mut fill: impl FnMut(Range<usize>, &mut [f32]) -> Result<()> + Send,
 ) -> Result<()> {
     let image = Image { path: path.into(), shape, layers: Layers::One, storage };
-    atomic::commit(stage_images(&[image], |_, rows, strips| fill(rows, &mut strips[0]))?)
+    atomic::commit([stage_image(image, 0, |block| fill(block.rows, block.samples))?.file])
 }
 
-/// Writes images of one size and number of layers in a single pass. `fill` gets a layer, some of
-/// its rows, and a strip to fill for each image.
+/// Writes an image whose channels are the floats of each sample. `paint` gets whole rows, in order.
+/// `top` is the row of [`Canvas::origin`].
+pub fn stage_image(
+    image: Image,
+    top: usize,
+    mut paint: impl FnMut(Block) -> Result<()> + Send,
+) -> Result<StagedImage> {
+    let canvas = Canvas { floats: image.shape.channels, origin: [0, top], block_columns: None };
+    let images = vec![(image, (0..canvas.floats).map(Channel::at).collect())];
+    Ok(stage_images(images, canvas, |blocks| blocks.into_iter().try_for_each(&mut paint))?
+        .remove(0))
+}
+
+/// Writes images of one size and number of layers, each with its own channels of the same samples.
+/// `paint` gets the blocks of each strip in turn.
 pub fn stage_images(
-    images: &[Image],
-    mut fill: impl FnMut(usize, Range<usize>, &mut [Vec<f32>]) -> Result<()>,
-) -> Result<Vec<Staged>> {
-    let Some(&Image { shape: Shape { height, .. }, layers, .. }) = images.first() else {
-        return Ok(Vec::new());
+    images: Vec<(Image, Vec<Channel>)>,
+    mut canvas: Canvas,
+    mut paint: impl FnMut(Vec<Block>) -> Result<()> + Send,
+) -> Result<Vec<StagedImage>> {
+    let Some(&(Image { shape, layers, .. }, _)) = images.first() else { return Ok(Vec::new()) };
+    if images.iter().any(|(image, _)| matches!(image.storage, Storage::Exr)) {
+        // Its blocks count from its own first row.
+        canvas.origin[1] = 0;
+    }
+    let mut writers: Vec<_> = images.into_iter().map(Writer::open).collect::<Result<_>>()?;
+    let [mut painted, mut next] = [(); 2].map(|()| Strip::new(canvas, shape.width));
+    // A band for each thread keeps them all busy, and no more than that stays in cache.
+    let most_bands = STRIP_FLOATS / (next.band_rows() * shape.width * canvas.floats);
+    let step = next.band_rows() * most_bands.clamp(1, rayon::current_num_threads());
+    let mut write = |strip: &Strip| match strip.rows.is_empty() {
+        true => Ok(()),
+        false => writers.par_iter_mut().try_for_each(|writer| writer.write(strip)),
     };
-    let row: usize = images.iter().map(|image| image.shape.row()).sum();
-    // Even a small image comes in several strips, so that encoding overlaps with evaluation.
-    let step = STRIP_FLOATS.div_ceil(row).min(height.div_ceil(4)).next_multiple_of(STRIP_ROWS);
-    thread::scope(|threads| {
-        let start = |image| {
-            let (sender, strips) = mpsc::sync_channel(0);
-            (sender, threads.spawn(move || Image::stage(image, strips)))
-        };
-        let (senders, encoders): (Vec<_>, Vec<_>) = images.iter().map(start).unzip();
+    // Inside the pool, no thread sleeps between strips.
+    rayon::scope(|_| {
         for layer in 0..layers.count() {
-            for rows in (0..height).step_by(step).map(|top| top..height.min(top + step)) {
-                let mut strips: Vec<_> =
-                    images.iter().map(|image| vec![0.0; rows.len() * image.shape.row()]).collect();
-                fill(layer, rows, &mut strips)?;
-                // An encoder hangs up only when it has failed, and says why below.
-                if let Some(failed) =
-                    senders.iter().zip(strips).position(|(to, strip)| to.send(strip).is_err())
-                {
-                    drop(senders);
-                    return encoders.into_iter().skip(failed).map(join).collect();
-                }
+            for rows in next.cut_rows(0..shape.height, step) {
+                let (written, filled) =
+                    rayon::join(|| write(&painted), || paint(next.blocks(layer, rows)));
+                written.and(filled)?;
+                std::mem::swap(&mut painted, &mut next);
             }
         }
-        drop(senders);
-        encoders.into_iter().map(join).collect()
-    })
+        write(&painted)
+    })?;
+    writers.into_iter().map(Writer::finish).collect()
 }
 
-fn join<T>(thread: thread::ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+struct Writer {
+    path: PathBuf,
+    file: Sink,
+    encoder: Box<dyn Encoder>,
+    clipped: usize,
+}
+
+impl Writer {
+    fn open((image, channels): (Image, Vec<Channel>)) -> Result<Self> {
+        let Image { path, shape, layers, storage } = image;
+        let start = || -> Result<_> {
+            let mut file = Sink::open(&path)?;
+            let encoder: Box<dyn Encoder> = match (storage, layers) {
+                (Storage::Png(levels), Layers::One | Layers::Frames { .. }) => {
+                    Box::new(Png::start(&mut file, shape, layers, levels, channels)?)
+                }
+                (Storage::Ktx2(levels, content), Layers::One | Layers::Slices(_)) => {
+                    Box::new(Ktx2::start(&mut file, shape, layers, (levels, content), channels)?)
+                }
+                (Storage::Exr, Layers::One) => Box::new(Exr::start(&mut file, shape, channels)?),
+                (Storage::Npy, _) => Box::new(Npy::start(&mut file, shape, layers, channels)?),
+                _ => bail!("this format cannot hold such a stack of pictures"),
+            };
+            Ok((file, encoder))
+        };
+        let (file, encoder) = start().with_context(|| cannot_write(&path))?;
+        Ok(Self { path, file, encoder, clipped: 0 })
+    }
+
+    fn write(&mut self, strip: &Strip) -> Result<()> {
+        let clipped = self.encoder.write(strip, &mut self.file);
+        self.clipped += clipped.with_context(|| cannot_write(&self.path))?;
+        Ok(())
+    }
+
+    fn finish(self) -> Result<StagedImage> {
+        let file = self.file.finish().with_context(|| cannot_write(&self.path))?;
+        Ok(StagedImage { file, clipped: self.clipped })
+    }
 }

@@ -12,10 +12,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use matgraph_bake::*;
+pub use matgraph_bake::{
+    Batch, FileRecord, Format, Geometry, Manifest, MapRecord, Model, Options, Outcome, Preset,
+    PreviewShape,
+};
 
 use crate::{Backend, Encoding, Interval, Material, Renderer, Request, View};
 use anyhow::{Context, Result};
+use matgraph_bake::{Painter, Source};
 use matgraph_ir::{Bindings, Program};
 use matgraph_runtime::cpu;
 use std::sync::{Mutex, PoisonError};
@@ -77,14 +81,11 @@ impl Source for Bound<'_> {
 struct WholeStrips(Mutex<Renderer>);
 
 impl Painter for WholeStrips {
-    fn block(&self) -> [u32; 2] {
-        [u32::MAX; 2]
+    fn block_columns(&self) -> Option<usize> {
+        None
     }
 
-    fn paint(&self, view: &View) -> Result<Vec<f32>> {
-        let mut renderer = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut samples = vec![0.0; view.samples() * renderer.channels()];
-        renderer.render(view, &mut samples)?;
-        Ok(samples)
+    fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()> {
+        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).render(view, samples)?)
     }
 }

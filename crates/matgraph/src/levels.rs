@@ -18,6 +18,7 @@ pub enum RangeSource {
 
 /// What black and white stand for in a picture of an output.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Levels {
     /// sRGB colour, or linear data and its range.
     pub encoding: Encoding,

@@ -81,10 +81,12 @@ impl Surface {
         mean.into_iter().map(|x| x as f32).collect()
     }
 
-    /// What each texel of a window within one band shows.
+    /// What each texel of a window shows.
     fn hits(&self, window: Window) -> Vec<Option<Hit<'_>>> {
-        let band = self.bands[window.y as usize / STRIP_ROWS].iter();
-        let triangles = band.map(|&index| &self.triangles[index as usize]);
+        let [first, last] =
+            [window.y, window.y + window.height - 1].map(|y| y as usize / STRIP_ROWS);
+        let triangles =
+            self.bands[first..=last].iter().flatten().map(|&index| &self.triangles[index as usize]);
         let mut hits = vec![None; window.width as usize * window.height as usize];
         let mut gaps = vec![self.padding; hits.len()];
         for triangle in triangles.clone() {
@@ -129,15 +131,14 @@ impl Surface {
 }
 
 impl Painter for Surface {
-    fn paint(&self, view: &View) -> Result<Vec<f32>> {
+    fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()> {
         let hits = self.hits(view.window);
         let found = self.evaluate(&hits.iter().flatten().copied().collect::<Vec<_>>());
         let mut found = found.chunks(self.background.len());
-        let mut samples = Vec::with_capacity(hits.len() * self.background.len());
-        for hit in hits {
-            samples.extend_from_slice(hit.and_then(|_| found.next()).unwrap_or(&self.background));
+        for (hit, sample) in hits.iter().zip(samples.chunks_mut(self.background.len())) {
+            sample.copy_from_slice(hit.and_then(|_| found.next()).unwrap_or(&self.background));
         }
-        Ok(samples)
+        Ok(())
     }
 }
 

@@ -9,8 +9,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use matgraph::bake::{Batch, Format, Geometry, Model, Options, Outcome, Preset, PreviewShape};
 use matgraph::{Backend, Interval, Material, View};
 use serde_json::{Value, json};
-use std::cell::Cell;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[derive(clap::Args)]
 pub struct Bake {
@@ -141,7 +141,7 @@ struct Tally {
     console: Console,
     bar: Progress,
     /// The steps of the bar that the current bake has taken.
-    steps: Cell<usize>,
+    steps: AtomicUsize,
     reports: Vec<Value>,
 }
 
@@ -150,12 +150,12 @@ impl Tally {
 
     fn new(console: Console, bakes: usize) -> Self {
         let bar = Progress::new("baking", bakes * Self::STEPS);
-        Self { console, bar, steps: Cell::new(0), reports: Vec::new() }
+        Self { console, bar, steps: 0.into(), reports: Vec::new() }
     }
 
     fn show(&self, share: f64) {
         let steps = (share * Self::STEPS as f64) as usize;
-        self.bar.advance(steps - self.steps.replace(steps));
+        self.bar.advance(steps - self.steps.swap(steps, Ordering::Relaxed));
     }
 
     /// Records an outcome that stands for this many `bakes` of the bar.
@@ -176,7 +176,7 @@ impl Tally {
         })?;
         (report["file"], report["variant"]) = (json!(file.to_string_lossy()), json!(variant));
         self.reports.push(report);
-        self.bar.advance(bakes * Self::STEPS - self.steps.take());
+        self.bar.advance(bakes * Self::STEPS - std::mem::take(self.steps.get_mut()));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! `render`: one output as an image, an animation or a volume.
 
 use crate::console::{Console, counted, pair};
-use crate::files::{self, Content, Format, Layers, Levels, Shape, Storage, atomic};
+use crate::files::{self, Block, Content, Format, Layers, Levels, Shape, Storage, atomic};
 use crate::lit::{Lit, Shot};
 use crate::options::{Filtering, Image, Machine, Settings, usage};
 use crate::stack::{self, Stack};
@@ -63,8 +63,7 @@ impl Render {
             Format::Exr => Storage::Exr,
             Format::Npy => Storage::Npy,
         };
-        let (levels, layers) = (storage.levels(), self.stack.layers(&material)?);
-        let range = levels.map(Levels::range);
+        let (range, layers) = (storage.levels().map(Levels::range), self.stack.layers(&material)?);
         if stack::cuts_loop(layers, &material) {
             console.note("the frames do not fill a whole number of loops, so the end will not join the start");
         }
@@ -85,7 +84,7 @@ impl Render {
         for (first, image) in
             stack::images(&self.out, shape, layers, storage)?.into_iter().enumerate()
         {
-            staged.extend(files::stage_images(&[image], |layer, rows, strips| {
+            let paint = |Block { layer, rows, samples, .. }: Block| {
                 let layer = first + layer;
                 if let (Layers::Frames { seconds, .. }, 1.., 0) = (layers, layer, rows.start) {
                     let time = material.bindings().time + seconds * layer as f64;
@@ -97,11 +96,13 @@ impl Render {
                     ..view.window
                 };
                 let part = self.stack.view(View { window, ..view }, layer);
-                renderer.supersample(&part, side, &mut strips[0])?;
-                clipped += levels.map_or(0, |levels| levels.clipped(&strips[0]));
+                renderer.supersample(&part, side, samples)?;
                 progress.advance(rows.len());
                 Ok(())
-            })?);
+            };
+            let image = files::stage_image(image, view.window.y as usize, paint)?;
+            clipped += image.clipped;
+            staged.push(image.file);
         }
         atomic::commit(staged)?;
         drop(progress);
@@ -152,7 +153,7 @@ impl Render {
             stack::images(&self.out, Shape { width, height, channels: 3 }, layers, storage)?;
         let (mut staged, mut pixels) = (Vec::new(), Vec::new());
         for (first, image) in images.into_iter().enumerate() {
-            staged.extend(files::stage_images(&[image], |layer, rows, strips| {
+            let paint = |Block { layer, rows, samples, .. }: Block| {
                 if rows.start == 0 {
                     if let Layers::Frames { seconds, .. } = layers {
                         material.set_time(start + seconds * (first + layer) as f64)?;
@@ -160,9 +161,10 @@ impl Render {
                     pixels = shot.take(&material)?;
                     progress.advance(1);
                 }
-                strips[0].copy_from_slice(&pixels[3 * width * rows.start..3 * width * rows.end]);
+                samples.copy_from_slice(&pixels[3 * width * rows.start..3 * width * rows.end]);
                 Ok(())
-            })?);
+            };
+            staged.push(files::stage_image(image, 0, paint)?.file);
         }
         atomic::commit(staged)?;
         let report = json!({

@@ -61,9 +61,7 @@ impl Sample {
 
         let mut report = json!({ "ok": true, "output": name, "backend": machine, "points": positions.len(), "channels": channels });
         if let Some((out, _)) = &self.out {
-            atomic::write(out, |file| {
-                npy::write(file, &[positions.len()], channels, [values].into_iter())
-            })?;
+            atomic::write(out, |file| npy::write_samples(file, channels, &values))?;
             report["file"] = out.to_string_lossy().into();
             console.result("", report)?;
         } else if console.json {

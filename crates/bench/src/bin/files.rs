@@ -1,0 +1,173 @@
+//! Times `render` and `bake` as whole processes, beside evaluation alone plus a PNG encoder alone.
+//!
+//! The encoder is the png crate at its fastest setting, which is fdeflate, a relative of fpng. It
+//! gets finished levels in memory, and a thread for each file.
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use matgraph::{Backend, Material, Request};
+use matgraph_bench::{Table, best_in_turns, figure, in_repository, timed, times, workload};
+use rayon::prelude::*;
+use std::fs::{self, File};
+use std::io::{BufReader, BufWriter};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// Prints Markdown tables of milliseconds.
+#[derive(Parser)]
+struct Options {
+    /// The sides of the images.
+    #[arg(long, value_delimiter = ',', default_value = "16,256,1024,4096")]
+    sizes: Vec<u32>,
+    /// Threads for both; one for each core by default.
+    #[arg(long, default_value_t = 0)]
+    threads: usize,
+    /// Runs, of which the best counts.
+    #[arg(long, default_value_t = 3)]
+    runs: usize,
+    /// The `matgraph` command; by default a release build is made.
+    #[arg(long)]
+    program: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+enum Job {
+    Render,
+    Bake { format: &'static str },
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
+    let program = options.program.map_or_else(build_program, Ok)?;
+    let (set, runs) = (workload("set"), options.runs);
+    println!("{} threads", rayon::current_num_threads());
+
+    let table = Table::new([
+        "Command",
+        "Size",
+        "Whole process",
+        "Evaluation alone",
+        "Encoder alone",
+        "Their sum over ours",
+        "Our bytes over its",
+    ]);
+    for (label, job, file) in [
+        ("`render` of `simplex`", Job::Render, &workload("simplex")),
+        ("`render` of `wood`", Job::Render, &in_repository("graphs/wood.yaml")),
+        ("`bake` of `set`", Job::Bake { format: "png" }, &set),
+    ] {
+        for &size in &options.sizes {
+            let (ours, theirs) = (tempfile::tempdir()?, tempfile::tempdir()?);
+            let mut whole = || job.run(&program, file, size, ours.path());
+            whole()?;
+            let pictures = files(ours.path(), "png")?.into_iter().map(Picture::read);
+            let pictures = pictures.collect::<Result<Vec<_>>>()?;
+            let mut encode = || {
+                empty(theirs.path())?;
+                timed(|| pictures.par_iter().try_for_each(|picture| picture.write(theirs.path())))
+            };
+            let [whole, evaluation, encoding] =
+                best_in_turns(runs, [&mut whole, &mut job.evaluation(file, size)?, &mut encode])?;
+            table.row([
+                label.into(),
+                size.to_string(),
+                figure(whole),
+                figure(evaluation),
+                figure(encoding),
+                times((evaluation + encoding) / whole),
+                times(megabytes(ours.path(), "png")? / megabytes(theirs.path(), "png")?),
+            ]);
+        }
+    }
+
+    let table = Table::new(["`bake` of `set` at 2048", "Whole process", "Evaluation alone", "MB"]);
+    for format in ["png", "ktx2", "exr"] {
+        let (job, out) = (Job::Bake { format }, tempfile::tempdir()?);
+        let mut whole = || job.run(&program, &set, 2048, out.path());
+        let [whole, alone] = best_in_turns(runs, [&mut whole, &mut job.evaluation(&set, 2048)?])?;
+        let bytes = megabytes(out.path(), format)?;
+        table.row([format.into(), figure(whole), figure(alone), figure(bytes)]);
+    }
+    Ok(())
+}
+
+impl Job {
+    fn run(self, program: &Path, file: &Path, size: u32, out: &Path) -> Result<f64> {
+        let mut command = Command::new(program);
+        match self {
+            Self::Render => command.args(["render", "-o", "out.png"]),
+            Self::Bake { format } => command.args(["bake", "-o", ".", "--format", format]),
+        };
+        command.arg(file).arg(format!("--size={size}"));
+        command.arg(format!("--threads={}", rayon::current_num_threads()));
+        command.current_dir(out).stdout(Stdio::null());
+        empty(out)?;
+        timed(|| {
+            let output = command.output()?;
+            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            Ok(())
+        })
+    }
+
+    /// Times the same outputs, from a loaded material into memory that exists.
+    fn evaluation(self, file: &Path, size: u32) -> Result<impl FnMut() -> Result<f64> + use<>> {
+        let material = Material::load(file)?;
+        let outputs = match self {
+            Self::Render => vec![material.main_output()],
+            Self::Bake { .. } => material.outputs(),
+        };
+        let request = Request::values(outputs, material.antialias());
+        let mut renderer = material.renderer(&request, &Backend::Cpu)?;
+        let view = material.view(size, size);
+        let mut out = vec![1.0; view.samples() * renderer.channels()];
+        Ok(move || timed(|| renderer.render(&view, &mut out)))
+    }
+}
+
+struct Picture {
+    path: PathBuf,
+    info: png::OutputInfo,
+    levels: Vec<u8>,
+}
+
+impl Picture {
+    fn read(path: PathBuf) -> Result<Self> {
+        let mut reader = png::Decoder::new(BufReader::new(File::open(&path)?)).read_info()?;
+        let mut levels = vec![0; reader.output_buffer_size().context("the PNG is too large")?];
+        Ok(Self { path, info: reader.next_frame(&mut levels)?, levels })
+    }
+
+    fn write(&self, folder: &Path) -> Result<()> {
+        let file = File::create(folder.join(self.path.file_name().unwrap_or_default()))?;
+        let file = BufWriter::with_capacity(1 << 16, file);
+        let mut encoder = png::Encoder::new(file, self.info.width, self.info.height);
+        encoder.set_color(self.info.color_type);
+        encoder.set_depth(self.info.bit_depth);
+        encoder.set_compression(png::Compression::Fastest);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.levels)?;
+        Ok(writer.finish()?)
+    }
+}
+
+fn build_program() -> Result<PathBuf> {
+    let target = in_repository("target");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--release", "--bin", "matgraph", "--target-dir"]).arg(&target);
+    ensure!(cargo.current_dir(in_repository("")).status()?.success(), "cannot build matgraph");
+    Ok(target.join("release/matgraph"))
+}
+
+fn empty(folder: &Path) -> Result<()> {
+    fs::read_dir(folder)?.try_for_each(|entry| Ok(fs::remove_file(entry?.path())?))
+}
+
+fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    Ok(paths.into_iter().filter(|path| path.extension() == Some(extension.as_ref())).collect())
+}
+
+fn megabytes(folder: &Path, extension: &str) -> Result<f64> {
+    files(folder, extension)?.iter().map(|path| Ok(path.metadata()?.len() as f64 / 1e6)).sum()
+}
