@@ -9,16 +9,16 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 
-const FLAGS = [
+const SWIFTSHADER = [
   "--enable-unsafe-webgpu",
   "--enable-unsafe-swiftshader",
   "--use-angle=swiftshader",
   "--enable-features=Vulkan",
   "--use-vulkan=swiftshader",
-  "--disable-quic",
-  // The pages need nothing but this machine.
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
+
+/** The pages need nothing but this machine. */
+const OFFLINE = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -74,9 +74,10 @@ async function serve(folders) {
  * Starts a browser and a server. Bad shaders draw black and throw nothing, so whatever a page
  * reports as an error is collected in `errors`.
  * @param {Record<string, string>} [folders] Folders to serve besides the repository, by URL prefix.
+ * @param {string[]} [driver] The flags that choose what draws.
  */
-export async function launch(folders = {}) {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+export async function launch(folders = {}, driver = SWIFTSHADER) {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: [...driver, ...OFFLINE] });
   const server = await serve(folders);
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   /** @type {string[]} */
