@@ -11,7 +11,9 @@ const ROW = 256;
 const TRIANGLE = `#version 300 es
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }`;
 
-export const gl = /** @type {WebGL2RenderingContext} */ (document.createElement("canvas").getContext("webgl2"));
+export const gl = /** @type {WebGL2RenderingContext} */ (
+  document.createElement("canvas").getContext("webgl2")
+);
 if (!gl?.getExtension("EXT_color_buffer_float"))
   throw new Error("this browser has no WebGL2 with float targets");
 

@@ -37,7 +37,8 @@ export async function inChromium(folders, work) {
 export const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
 /** Prints the head of one. @param {string[]} titles */
-export const head = (...titles) => console.log(`\n| ${titles.join(" | ")} |\n|${"---|".repeat(titles.length)}`);
+export const head = (...titles) =>
+  console.log(`\n| ${titles.join(" | ")} |\n|${"---|".repeat(titles.length)}`);
 
 /** @param {number} ratio */
 export const times = (ratio) => `${ratio.toFixed(2)}x`;

@@ -180,7 +180,7 @@ impl Tally {
         Ok(())
     }
 
-    fn describe(&self, Outcome { skipped, path, manifest }: &Outcome) -> Result<Value> {
+    fn describe(&self, Outcome { skipped, path, manifest, .. }: &Outcome) -> Result<Value> {
         manifest.notes.iter().for_each(|note| self.console.note(note));
         let done =
             if *skipped { "unchanged".into() } else { counted(manifest.files.len(), "file") };
