@@ -42,16 +42,17 @@ pub(crate) fn stage(
         let (shape, storage) = (Shape { width, height, channels }, map.storage);
         (Image { path: path.clone(), shape, layers: Layers::One, storage }, map.channels.clone())
     };
-    let paint = |Block { columns, rows, samples, .. }: Block| {
+    let paint = |block: Block| {
+        let Block { columns, rows, .. } = &block;
         let (width, height) = (columns.len() as u32, rows.len() as u32);
         let window =
             Window { x: x + columns.start as u32, y: y + rows.start as u32, width, height };
-        painter.paint(&View { window, ..*view }, samples)
+        block.fill(|samples| painter.paint(&View { window, ..*view }, samples))
     };
     let (origin, block_columns) = ([x as usize, y as usize], painter.block_columns());
     let canvas = Canvas { floats, origin, block_columns };
     stage_images(maps.iter().map(image).collect(), canvas, |blocks| {
-        let pixels = blocks.iter().map(|block| block.samples.len() / floats).sum();
+        let pixels = blocks.iter().map(|block| block.columns.len() * block.rows.len()).sum();
         blocks.into_par_iter().try_for_each(paint)?;
         advance(pixels);
         Ok(())

@@ -11,11 +11,11 @@ use fearless_simd::{Level, dispatch};
 pub(crate) const HEADER: [u8; 2] = [0x78, 0x01];
 
 /// The bytes that are coded together, either one by one or as more of a run.
-const GROUP: usize = 32;
+const GROUP: usize = 8;
 /// A run repeats what is this far back, which also covers a constant float.
 const DISTANCE: usize = 4;
-/// About how many groups the code is fitted to.
-const SAMPLED_GROUPS: usize = 256;
+/// The code is fitted to about this many stretches of this many bytes.
+const SAMPLE: [usize; 2] = [16, 512];
 
 const END_OF_BLOCK: usize = 256;
 const LONGEST_RUN: usize = 285;
@@ -71,23 +71,86 @@ impl Checksum {
     }
 }
 
-#[inline(always)]
-fn is_run(data: &[u8], start: usize) -> bool {
-    start >= DISTANCE && data[start..][..GROUP] == data[start - DISTANCE..][..GROUP]
+/// What takes the groups and the runs that data is cut into.
+trait Coder {
+    fn group(&mut self, bytes: [u8; GROUP]);
+    /// A symbol for a length, and the bits that follow it.
+    fn repeat(&mut self, symbol: usize, bits: u64, count: u32);
+
+    /// Returns the bytes that are too few for a group.
+    #[inline(always)]
+    fn cut<'a>(&mut self, data: &'a [u8]) -> &'a [u8] {
+        let (groups, rest) = data.as_chunks();
+        let Some((&first, others)) = groups.split_first() else { return rest };
+        self.group(first);
+        let mut run = 0;
+        for (&group, &before) in others.iter().zip(data[GROUP - DISTANCE..].as_chunks().0) {
+            if group == before {
+                run += GROUP;
+            } else {
+                self.run(std::mem::take(&mut run));
+                self.group(group);
+            }
+        }
+        self.run(run);
+        rest
+    }
+
+    #[inline(always)]
+    fn run(&mut self, mut rest: usize) {
+        while rest > 0 {
+            // A match is 3 to 258 bytes long, so none may leave 1 or 2.
+            let length = match rest {
+                259 | 260 => 256,
+                _ => rest.min(258),
+            };
+            let excess = length - 3;
+            let extra_bits = if length == 258 { 0 } else { (excess | 4).ilog2() - 2 };
+            let class = 4 * extra_bits as usize + (excess >> extra_bits);
+            // The extra bits of the length, then the one bit of the distance.
+            let distance = 1 << extra_bits;
+            let bits = (excess as u64 % distance) | distance;
+            self.repeat(LONGEST_RUN.min(END_OF_BLOCK + 1 + class), bits, extra_bits + 1);
+            rest -= length;
+        }
+    }
+}
+
+/// How often each symbol occurs.
+impl Coder for [u32; SYMBOLS] {
+    fn group(&mut self, bytes: [u8; GROUP]) {
+        bytes.iter().for_each(|&byte| self[usize::from(byte)] += 1);
+    }
+
+    fn repeat(&mut self, symbol: usize, _: u64, _: u32) {
+        self[symbol] += 1;
+    }
+}
+
+impl Coder for (Bits<'_>, &[Code; SYMBOLS]) {
+    #[inline(always)]
+    fn group(&mut self, bytes: [u8; GROUP]) {
+        let (bits, codes) = self;
+        for &[a, b, c, d] in bytes.as_chunks().0 {
+            let code = |byte| codes[usize::from(byte)];
+            bits.codes([code(a), code(b), code(c), code(d)]);
+        }
+    }
+
+    #[inline(always)]
+    fn repeat(&mut self, symbol: usize, extra: u64, extra_count: u32) {
+        let (bits, count) = Code::join([self.1[symbol]]);
+        self.0.put(bits | extra << count, count + extra_count);
+    }
 }
 
 /// Every symbol counts at least once, since it may occur outside the sample.
 fn count_symbols(data: &[u8]) -> [u32; SYMBOLS] {
-    let (mut counts, mut in_runs) = ([1; SYMBOLS], 0);
-    let groups = data.as_chunks::<GROUP>().0;
-    for (index, group) in groups.iter().enumerate().step_by((groups.len() / SAMPLED_GROUPS) | 1) {
-        if is_run(data, index * GROUP) {
-            in_runs += GROUP as u32;
-        } else {
-            group.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
-        }
+    let ([stretches, length], mut counts) = (SAMPLE, [1; SYMBOLS]);
+    // An odd step keeps the stretches from lining up in one column.
+    for stretch in data.chunks(length).step_by((data.len() / length / stretches) | 1) {
+        counts.cut(stretch);
     }
-    counts[LONGEST_RUN] += in_runs / 258;
     counts
 }
 
@@ -95,19 +158,8 @@ fn count_symbols(data: &[u8]) -> [u32; SYMBOLS] {
 #[inline(always)]
 fn write_block(data: &[u8], codes: &[Code; SYMBOLS], mut bits: Bits) -> usize {
     bits.table(codes);
-    let ((groups, rest), mut run) = (data.as_chunks::<GROUP>(), 0);
-    for (index, group) in groups.iter().enumerate() {
-        if is_run(data, index * GROUP) {
-            run += GROUP;
-            continue;
-        }
-        bits.run(std::mem::take(&mut run), codes);
-        for &[a, b, c, d] in group.as_chunks().0 {
-            let code = |byte| codes[usize::from(byte)];
-            bits.codes([code(a), code(b), code(c), code(d)]);
-        }
-    }
-    bits.run(run, codes);
+    let mut coder = (bits, codes);
+    let (rest, (mut bits, _)) = (coder.cut(data), coder);
     for &byte in rest {
         bits.codes([codes[usize::from(byte)]]);
     }
@@ -161,25 +213,6 @@ impl Bits<'_> {
             self.put((length.reverse_bits() >> 28).into(), 4);
         }
     }
-
-    #[inline(always)]
-    fn run(&mut self, mut rest: usize, codes: &[Code; SYMBOLS]) {
-        while rest > 0 {
-            // A match is 3 to 258 bytes long, so none may leave 1 or 2.
-            let length = match rest {
-                259 | 260 => 256,
-                _ => rest.min(258),
-            };
-            let excess = length - 3;
-            let extra_bits = if length == 258 { 0 } else { (excess | 4).ilog2() - 2 };
-            let class = 4 * extra_bits as usize + (excess >> extra_bits);
-            self.codes([codes[LONGEST_RUN.min(END_OF_BLOCK + 1 + class)]]);
-            // The extra bits of the length, then the one bit of the distance.
-            let distance = 1 << extra_bits;
-            self.put((excess as u64 % distance) | distance, extra_bits + 1);
-            rest -= length;
-        }
-    }
 }
 
 #[cfg(test)]
@@ -207,7 +240,8 @@ mod tests {
         for case in 0..400 {
             let (mut whole, mut stream, mut checksum) = (vec![], HEADER.to_vec(), Checksum::EMPTY);
             // Runs of every length modulo the longest match come first.
-            for data in [vec![7; case * GROUP], stretches(&mut random), stretches(&mut random)] {
+            for data in [vec![7; 3 * case * GROUP], stretches(&mut random), stretches(&mut random)]
+            {
                 part.compress(&data);
                 checksum.add(&part);
                 stream.extend(part.bytes());

@@ -1,7 +1,7 @@
-//! OpenEXR output: linear float32 scan lines, in ZIP blocks that are compressed in parallel.
+//! OpenEXR output: linear float32 scan lines, in ZIP chunks that are compressed in parallel.
 
 use crate::deflate::{self, Checksum, Part};
-use crate::strip::{Channel, Strip};
+use crate::strip::Strip;
 use crate::{Shape, atomic::Sink, stream::Encoder};
 use anyhow::Result;
 use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
@@ -13,21 +13,18 @@ use std::io::{Seek, SeekFrom, Write};
 use std::ops::Range;
 
 /// The rows that the format compresses together.
-const BLOCK_ROWS: usize = 16;
+const CHUNK_ROWS: usize = 16;
 
 pub(crate) struct Exr {
-    shape: Shape,
-    /// In the order of the file.
-    channels: Vec<Channel>,
     /// Where the table of offsets goes, which is known only at the end.
     table: u64,
     offsets: Vec<u8>,
     end: u64,
-    blocks: Vec<Block>,
+    chunks: Vec<Chunk>,
 }
 
 #[derive(Default)]
-struct Block {
+struct Chunk {
     plain: Vec<u8>,
     differences: Vec<u8>,
     part: Part,
@@ -35,9 +32,8 @@ struct Block {
 
 impl Exr {
     /// Starts `Y`, `RG`, `RGB` or `RGBA`.
-    pub fn start(file: &mut Sink, shape: Shape, mut channels: Vec<Channel>) -> Result<Self> {
+    pub fn start(file: &mut Sink, shape: Shape) -> Result<Self> {
         // The format wants channels in alphabetical order, which is ours reversed.
-        channels.reverse();
         let names =
             if shape.channels == 1 { &["Y"] } else { &["R", "G", "B", "A"][..shape.channels] };
         let described =
@@ -51,25 +47,25 @@ impl Exr {
         MetaData::validate(&headers, true)?.write(&mut head)?;
         Header::write_all(&headers, &mut head, false)?;
         let table = head.len() as u64;
-        head.resize(head.len() + size_of::<u64>() * shape.height.div_ceil(BLOCK_ROWS), 0);
+        head.resize(head.len() + size_of::<u64>() * shape.height.div_ceil(CHUNK_ROWS), 0);
         file.write_all(&head)?;
-        Ok(Self { shape, channels, table, offsets: vec![], end: head.len() as u64, blocks: vec![] })
+        Ok(Self { table, offsets: Vec::new(), end: head.len() as u64, chunks: Vec::new() })
     }
 }
 
 impl Encoder for Exr {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
-        let spans: Vec<_> = strip.cut_rows(strip.rows.clone(), BLOCK_ROWS).collect();
-        self.blocks.resize_with(self.blocks.len().max(spans.len()), Block::default);
-        let jobs = self.blocks.par_iter_mut().zip(spans.clone());
-        jobs.for_each(|(block, rows)| block.encode(&self.channels, strip, rows));
+        let spans = strip.spans(CHUNK_ROWS);
+        self.chunks.resize_with(self.chunks.len().max(spans.len()), Chunk::default);
+        let jobs = self.chunks.par_iter_mut().zip(spans.clone());
+        jobs.for_each(|(chunk, rows)| chunk.encode(strip, rows));
 
-        for (Block { plain, part, .. }, rows) in self.blocks.iter().zip(spans) {
+        for (Chunk { plain, part, .. }, rows) in self.chunks.iter().zip(spans) {
             let mut checksum = Checksum::EMPTY;
             checksum.add(part);
             let zipped = [&deflate::HEADER, part.bytes(), &checksum.trailer()];
             let length = |parts: &[&[u8]]| parts.iter().map(|part| part.len()).sum::<usize>();
-            // A reader takes a block that is no smaller than its pixels to be those pixels.
+            // A reader takes a chunk that is no smaller than its pixels to be those pixels.
             let body: &[&[u8]] = if length(&zipped) < plain.len() { &zipped } else { &[plain] };
             let head = [i32::try_from(rows.start)?, length(body).try_into()?].map(i32::to_le_bytes);
             self.offsets.extend(self.end.to_le_bytes());
@@ -78,7 +74,7 @@ impl Encoder for Exr {
                 self.end += bytes.len() as u64;
             }
         }
-        if strip.rows.end == self.shape.height {
+        if strip.rows.end == strip.shape.height {
             file.seek(SeekFrom::Start(self.table))?;
             file.write_all(&self.offsets)?;
         }
@@ -86,13 +82,16 @@ impl Encoder for Exr {
     }
 }
 
-impl Block {
-    fn encode(&mut self, channels: &[Channel], strip: &Strip, rows: Range<usize>) {
-        let mut floats = Vec::new();
-        self.plain.clear();
-        for y in rows {
-            for &channel in channels {
-                crate::append_floats(strip.row(y, &[channel], &mut floats), &mut self.plain);
+impl Chunk {
+    fn encode(&mut self, strip: &Strip, rows: Range<usize>) {
+        let Shape { width, channels, .. } = strip.shape;
+        self.plain.resize(rows.len() * strip.shape.row() * size_of::<f32>(), 0);
+        let mut planes = self.plain.as_chunks_mut().0.chunks_mut(width);
+        for row in rows.map(|y| strip.row(y)) {
+            for (channel, plane) in (0..channels).rev().zip(&mut planes) {
+                for (bytes, pixel) in plane.iter_mut().zip(row.chunks_exact(channels)) {
+                    *bytes = pixel[channel].to_le_bytes();
+                }
             }
         }
         self.differences.resize(self.plain.len(), 0);

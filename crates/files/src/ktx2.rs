@@ -3,7 +3,7 @@
 //! The size of each level is known from the start, so rows go straight to their place in the file.
 
 use crate::mips::{self, Reducer};
-use crate::strip::{Channel, Strip};
+use crate::strip::Strip;
 use crate::{Content, Layers, Levels, Shape, append_floats, atomic::Sink, stream::Encoder};
 use anyhow::{Result, anyhow};
 use ktx2::{Format, Header, Index, LevelIndex, dfd};
@@ -12,7 +12,6 @@ use std::io::{Seek, SeekFrom, Write};
 use std::iter::successors;
 
 pub(crate) struct Ktx2 {
-    channels: Vec<Channel>,
     texels: Texels,
     content: Content,
     reducers: Vec<Reducer>,
@@ -21,35 +20,29 @@ pub(crate) struct Ktx2 {
 }
 
 impl Ktx2 {
-    /// Three channels get a fourth, since few GPUs have RGB formats.
     pub fn start(
         file: &mut Sink,
         shape: Shape,
         layers: Layers,
-        (levels, content): (Levels, Content),
-        mut channels: Vec<Channel>,
+        levels: Levels,
+        content: Content,
     ) -> Result<Self> {
-        if channels.len() == 3 {
-            let opaque = if levels.sixteen_bits { 1.0 } else { levels.range().high };
-            channels.push(Channel::constant(opaque as f32));
-        }
-        let texels = Texels { levels, channels: channels.len() };
+        let texels = Texels { levels, channels: shape.channels };
         let halved = |&shape: &Shape| mips::halved(shape).filter(|_| layers == Layers::One);
-        let shapes: Vec<_> =
-            successors(Some(Shape { channels: channels.len(), ..shape }), halved).collect();
+        let shapes: Vec<_> = successors(Some(shape), halved).collect();
         let (head, offsets) = head(&shapes, layers, texels)?;
         file.write_all(&head)?;
         let reducers = shapes.windows(2).map(|two| Reducer::new(two[0], two[1])).collect();
         let levels = offsets.into_iter().map(|offset| (offset, Vec::new())).collect();
-        Ok(Self { channels, texels, content, reducers, levels })
+        Ok(Self { texels, content, reducers, levels })
     }
 }
 
 impl Encoder for Ktx2 {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
-        let (mut floats, mut weighed, mut shown, mut clipped) = (vec![], vec![], vec![], 0);
+        let (mut weighed, mut shown, mut clipped) = (Vec::new(), Vec::new(), 0);
         for y in strip.rows.clone() {
-            let row = strip.row(y, &self.channels, &mut floats);
+            let row = strip.row(y);
             clipped += self.texels.append(row, &mut self.levels[0].1);
             row.clone_into(&mut weighed);
             self.texels.clamp(&mut weighed);

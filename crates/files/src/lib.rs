@@ -1,6 +1,10 @@
 //! The files that matgraph writes. Nothing here knows of materials.
 //!
-//! Images are written a strip at a time, so memory does not grow with their height.
+//! Images are written a strip at a time, so memory does not grow with their height:
+//!
+//! ```text
+//! blocks (painted in parallel) -> a strip of each image -> bands (compressed in parallel) -> files
+//! ```
 
 pub mod atomic;
 mod deflate;
@@ -17,7 +21,7 @@ mod strip;
 pub use levels::Levels;
 pub use mips::Content;
 pub use stream::{Image, StagedImage, stage_image, stage_images, write_image};
-pub use strip::{Block, Canvas, Channel, STRIP_ROWS};
+pub use strip::{BLOCK_ROWS, Block, Canvas, Channel};
 
 use std::path::Path;
 
@@ -30,6 +34,13 @@ pub struct Shape {
     pub height: usize,
     /// The floats in a pixel, from 1 to 4.
     pub channels: usize,
+}
+
+impl Shape {
+    /// The number of floats in a row.
+    fn row(self) -> usize {
+        self.width * self.channels
+    }
 }
 
 /// How many pictures a file holds. An EXR holds one, and a PNG cannot hold slices.
@@ -107,6 +118,16 @@ impl Storage {
             Self::Png(levels) => Some(levels),
             Self::Ktx2(levels, _) => Some(levels).filter(|levels| !levels.sixteen_bits),
             Self::Exr | Self::Npy => None,
+        }
+    }
+
+    /// The value of one more channel, if the format needs one after this many. A PNG would show the
+    /// second of two as transparency, and few GPUs have formats with three.
+    fn padding(self, channels: usize) -> Option<f64> {
+        match (self, channels) {
+            (Self::Png(levels), 2) => Some(levels.range().low),
+            (Self::Ktx2(..), 3) => Some(self.levels().map_or(1.0, |levels| levels.range().high)),
+            _ => None,
         }
     }
 }

@@ -73,7 +73,7 @@ impl Reducer {
             columns: (0..to.width).map(|x| weights(x, from.width)).collect(),
             next_row: 0,
             sum: vec![0.0; (from.width + 2) * from.channels],
-            finished: vec![0.0; to.width * to.channels],
+            finished: vec![0.0; to.row()],
         }
     }
 

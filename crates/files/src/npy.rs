@@ -1,6 +1,6 @@
 //! NumPy's `.npy` arrays.
 
-use crate::strip::{Channel, Strip};
+use crate::strip::Strip;
 use crate::{Layers, Shape, append_floats, atomic::Sink, stream::Encoder};
 use anyhow::{Result, bail, ensure};
 use npyz::{NpyFile, Order};
@@ -17,27 +17,22 @@ pub fn write_samples(mut file: impl Write, channels: usize, samples: &[f32]) -> 
 }
 
 /// The same for pictures.
-pub(crate) struct Npy(Vec<Channel>);
+pub(crate) struct Npy;
 
 impl Npy {
-    pub fn start(
-        file: &mut Sink,
-        shape: Shape,
-        layers: Layers,
-        channels: Vec<Channel>,
-    ) -> Result<Self> {
+    pub fn start(file: &mut Sink, shape: Shape, layers: Layers) -> Result<Self> {
         let axes = [layers.count(), shape.height, shape.width];
         file.write_all(&header(&axes[usize::from(layers == Layers::One)..], shape.channels))?;
-        Ok(Self(channels))
+        Ok(Self)
     }
 }
 
 impl Encoder for Npy {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
-        let (mut floats, mut bytes) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
         for y in strip.rows.clone() {
             bytes.clear();
-            append_floats(strip.row(y, &self.0, &mut floats), &mut bytes);
+            append_floats(strip.row(y), &mut bytes);
             file.write_all(&bytes)?;
         }
         Ok(0)

@@ -1,7 +1,7 @@
 //! PNG output, still or animated. Bands of rows are filtered and compressed in parallel.
 
 use crate::deflate::{self, Checksum, Part};
-use crate::strip::{Channel, Strip};
+use crate::strip::{Strip, band_rows};
 use crate::{Layers, Levels, Shape, atomic::Sink, stream::Encoder};
 use anyhow::Result;
 use fearless_simd::{Level, dispatch};
@@ -10,8 +10,7 @@ use rayon::prelude::*;
 use std::{io::Write, ops::Range};
 
 pub(crate) struct Png {
-    pixels: Pixels,
-    height: usize,
+    levels: Levels,
     layers: usize,
     /// The body of an `fcTL` chunk, after its sequence number.
     frame_control: Option<Vec<u8>>,
@@ -21,12 +20,6 @@ pub(crate) struct Png {
     bands: Vec<Band>,
 }
 
-struct Pixels {
-    width: usize,
-    channels: Vec<Channel>,
-    levels: Levels,
-}
-
 #[derive(Default)]
 struct Band {
     filtered: Vec<u8>,
@@ -34,19 +27,10 @@ struct Band {
 }
 
 impl Png {
-    /// Starts grey, RGB or RGBA. Two channels become red and green, since PNG would show the second
-    /// as transparency.
-    pub fn start(
-        file: &mut Sink,
-        Shape { width, height, .. }: Shape,
-        layers: Layers,
-        levels: Levels,
-        mut channels: Vec<Channel>,
-    ) -> Result<Self> {
-        if channels.len() == 2 {
-            channels.push(Channel::constant(levels.range().low as f32));
-        }
-        let color_type = match channels.len() {
+    /// Starts grey, RGB or RGBA.
+    pub fn start(file: &mut Sink, shape: Shape, layers: Layers, levels: Levels) -> Result<Self> {
+        let Shape { width, height, channels } = shape;
+        let color_type = match channels {
             1 => 0,
             3 => 2,
             _ => 6,
@@ -65,8 +49,7 @@ impl Png {
             frame_control = Some([&size[..], &[0; 8], &delay, &[0; 2]].concat());
         }
         Ok(Self {
-            pixels: Pixels { width, channels, levels },
-            height,
+            levels,
             layers: layers.count(),
             frame_control,
             sequence: 0,
@@ -78,10 +61,10 @@ impl Png {
 
 impl Encoder for Png {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
-        let spans: Vec<_> = strip.cut_rows(strip.rows.clone(), strip.band_rows()).collect();
+        let (spans, height) = (strip.spans(band_rows(strip.shape.width)), strip.shape.height);
         self.bands.resize_with(self.bands.len().max(spans.len()), Band::default);
         let jobs = self.bands.par_iter_mut().zip(spans.clone());
-        let clipped = jobs.map(|(band, rows)| band.encode(&self.pixels, strip, rows)).sum();
+        let clipped = jobs.map(|(band, rows)| band.encode(self.levels, strip, rows)).sum();
 
         let mut next_number = || {
             self.sequence += 1;
@@ -96,14 +79,13 @@ impl Encoder for Png {
                 }
             }
             self.checksum.add(part);
-            let trailer: &[u8] =
-                if rows.end == self.height { &self.checksum.trailer() } else { &[] };
+            let trailer: &[u8] = if rows.end == height { &self.checksum.trailer() } else { &[] };
             match strip.layer {
                 0 => chunk(file, b"IDAT", &[header, part.bytes(), trailer])?,
                 _ => chunk(file, b"fdAT", &[&next_number(), header, part.bytes(), trailer])?,
             }
         }
-        if (strip.layer + 1, strip.rows.end) == (self.layers, self.height) {
+        if (strip.layer + 1, strip.rows.end) == (self.layers, height) {
             chunk(file, b"IEND", &[])?;
         }
         Ok(clipped)
@@ -112,18 +94,17 @@ impl Encoder for Png {
 
 impl Band {
     /// Returns the number of values that it clipped.
-    fn encode(&mut self, pixels: &Pixels, strip: &Strip, rows: Range<usize>) -> usize {
+    fn encode(&mut self, levels: Levels, strip: &Strip, rows: Range<usize>) -> usize {
         const SUB: u8 = 1;
         const PAETH: u8 = 4;
-        let Pixels { width, channels, levels } = pixels;
-        let pixel = channels.len() * levels.bytes();
+        let Shape { width, channels, .. } = strip.shape;
+        let pixel = channels * levels.bytes();
         // Each row starts with the black pixel that filters see left of the picture.
         let [mut above, mut row] = [(); 2].map(|()| vec![0; (1 + width) * pixel]);
-        let (mut floats, mut clipped) = (Vec::new(), 0);
+        let mut clipped = 0;
         self.filtered.resize(rows.len() * (1 + width * pixel), 0);
         for (y, line) in rows.clone().zip(self.filtered.chunks_mut(1 + width * pixel)) {
-            let floats = strip.row(y, channels, &mut floats);
-            clipped += levels.quantize(floats, channels.len(), &mut row[pixel..]);
+            clipped += levels.quantize(strip.row(y), channels, &mut row[pixel..]);
             // The row above a band is another thread's. Under a black row, Paeth's filter is `Sub`.
             line[0] = if y == rows.start { SUB } else { PAETH };
             dispatch!(Level::new(), _ => paeth(&above, &row, &mut line[1..]));

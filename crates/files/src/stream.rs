@@ -1,7 +1,7 @@
 //! The one pass over the pixels: a strip is encoded for every image while the next is painted.
 
 use crate::atomic::{self, Sink, Staged, cannot_write};
-use crate::strip::{Block, Canvas, Channel, Strip};
+use crate::strip::{Block, Canvas, Channel, Strip, band_rows, cut};
 use crate::{Layers, Shape, Storage, exr::Exr, ktx2::Ktx2, npy::Npy, png::Png};
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
@@ -47,7 +47,11 @@ pub fn write_image(
     mut fill: impl FnMut(Range<usize>, &mut [f32]) -> Result<()> + Send,
 ) -> Result<()> {
     let image = Image { path: path.into(), shape, layers: Layers::One, storage };
-    atomic::commit([stage_image(image, 0, |block| fill(block.rows, block.samples))?.file])
+    let paint = |block: Block| {
+        let rows = block.rows.clone();
+        block.fill(|samples| fill(rows, samples))
+    };
+    atomic::commit([stage_image(image, 0, paint)?.file])
 }
 
 /// Writes an image whose channels are the floats of each sample. `paint` gets whole rows, in order.
@@ -66,30 +70,41 @@ pub fn stage_image(
 /// Writes images of one size and number of layers, each with its own channels of the same samples.
 /// `paint` gets the blocks of each strip in turn.
 pub fn stage_images(
-    images: Vec<(Image, Vec<Channel>)>,
+    mut images: Vec<(Image, Vec<Channel>)>,
     mut canvas: Canvas,
     mut paint: impl FnMut(Vec<Block>) -> Result<()> + Send,
 ) -> Result<Vec<StagedImage>> {
     let Some(&(Image { shape, layers, .. }, _)) = images.first() else { return Ok(Vec::new()) };
     if images.iter().any(|(image, _)| matches!(image.storage, Storage::Exr)) {
-        // Its blocks count from its own first row.
+        // Its chunks count from its own first row.
         canvas.origin[1] = 0;
     }
-    let mut writers: Vec<_> = images.into_iter().map(Writer::open).collect::<Result<_>>()?;
-    let [mut painted, mut next] = [(); 2].map(|()| Strip::new(canvas, shape.width));
+    for (image, channels) in &mut images {
+        let padding = image.storage.padding(channels.len());
+        channels.extend(padding.map(|value| Channel::constant(value as f32)));
+        image.shape.channels = channels.len();
+    }
+    let top = canvas.origin[1];
+    let strip =
+        |(image, channels): &(Image, Vec<_>)| Strip::new(image.shape, channels.clone(), top);
+    let [mut painted, mut next]: [Vec<_>; 2] = [(); 2].map(|()| images.iter().map(strip).collect());
     // A band for each thread keeps them all busy, and no more than that stays in cache.
-    let most_bands = STRIP_FLOATS / (next.band_rows() * shape.width * canvas.floats);
-    let step = next.band_rows() * most_bands.clamp(1, rayon::current_num_threads());
-    let mut write = |strip: &Strip| match strip.rows.is_empty() {
-        true => Ok(()),
-        false => writers.par_iter_mut().try_for_each(|writer| writer.write(strip)),
+    let row: usize = next.iter().map(|strip| strip.shape.row()).sum();
+    let band = band_rows(shape.width);
+    let step = band * (STRIP_FLOATS / band / row).clamp(1, rayon::current_num_threads());
+
+    let writers = images.into_iter().map(|(image, _)| Writer::open(image));
+    let mut writers = writers.collect::<Result<Vec<_>>>()?;
+    let mut write = |strips: &[Strip]| {
+        let jobs = writers.par_iter_mut().zip(strips).filter(|(_, strip)| !strip.rows.is_empty());
+        jobs.try_for_each(|(writer, strip)| writer.write(strip))
     };
     // Inside the pool, no thread sleeps between strips.
     rayon::scope(|_| {
         for layer in 0..layers.count() {
-            for rows in next.cut_rows(0..shape.height, step) {
-                let (written, filled) =
-                    rayon::join(|| write(&painted), || paint(next.blocks(layer, rows)));
+            for rows in cut(0..shape.height, step, top) {
+                let blocks = Block::split(&mut next, canvas, layer, rows);
+                let (written, filled) = rayon::join(|| write(&painted), || paint(blocks));
                 written.and(filled)?;
                 std::mem::swap(&mut painted, &mut next);
             }
@@ -107,19 +122,18 @@ struct Writer {
 }
 
 impl Writer {
-    fn open((image, channels): (Image, Vec<Channel>)) -> Result<Self> {
-        let Image { path, shape, layers, storage } = image;
+    fn open(Image { path, shape, layers, storage }: Image) -> Result<Self> {
         let start = || -> Result<_> {
             let mut file = Sink::open(&path)?;
             let encoder: Box<dyn Encoder> = match (storage, layers) {
                 (Storage::Png(levels), Layers::One | Layers::Frames { .. }) => {
-                    Box::new(Png::start(&mut file, shape, layers, levels, channels)?)
+                    Box::new(Png::start(&mut file, shape, layers, levels)?)
                 }
                 (Storage::Ktx2(levels, content), Layers::One | Layers::Slices(_)) => {
-                    Box::new(Ktx2::start(&mut file, shape, layers, (levels, content), channels)?)
+                    Box::new(Ktx2::start(&mut file, shape, layers, levels, content)?)
                 }
-                (Storage::Exr, Layers::One) => Box::new(Exr::start(&mut file, shape, channels)?),
-                (Storage::Npy, _) => Box::new(Npy::start(&mut file, shape, layers, channels)?),
+                (Storage::Exr, Layers::One) => Box::new(Exr::start(&mut file, shape)?),
+                (Storage::Npy, _) => Box::new(Npy::start(&mut file, shape, layers)?),
                 _ => bail!("this format cannot hold such a stack of pictures"),
             };
             Ok((file, encoder))

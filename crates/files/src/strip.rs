@@ -1,9 +1,13 @@
-//! Some rows of samples, which are painted in blocks and read as the rows of each image.
+//! Some rows of each image, and the blocks that they are painted in.
+//!
+//! A block's samples are dealt out to the images as soon as they are made, while they are in cache.
 
-use std::ops::Range;
+use crate::Shape;
+use anyhow::Result;
+use std::{cell::Cell, ops::Range};
 
-/// Bands are a multiple of this many rows: whole tiles of the CPU engine, and whole EXR blocks.
-pub const STRIP_ROWS: usize = 32;
+/// The height of a block: a row of the CPU engine's tiles, and whole chunks of an EXR.
+pub const BLOCK_ROWS: usize = 32;
 
 /// About how many pixels are worth compressing by themselves.
 const BAND_PIXELS: usize = 1 << 16;
@@ -15,7 +19,7 @@ pub struct Canvas {
     pub floats: usize,
     /// The column and row of the first sample, in the larger picture that blocks are laid over.
     pub origin: [usize; 2],
-    /// The width of a block, which is then [`STRIP_ROWS`] high. Without one, a strip is one block.
+    /// The width of a block. Without one, a whole strip is one block.
     pub block_columns: Option<usize>,
 }
 
@@ -30,6 +34,7 @@ pub struct Channel {
 impl Channel {
     /// The float at this place in a sample.
     pub fn at(from: usize) -> Self {
+        // Adding +0 would lose the sign of a zero.
         Self { from, scale: 1.0, offset: -0.0 }
     }
 
@@ -44,6 +49,52 @@ impl Channel {
     }
 }
 
+/// Some rows of one image.
+pub(crate) struct Strip {
+    pub shape: Shape,
+    pub layer: usize,
+    pub rows: Range<usize>,
+    channels: Vec<Channel>,
+    /// The row of [`Canvas::origin`].
+    top: usize,
+    floats: Vec<f32>,
+}
+
+impl Strip {
+    pub fn new(shape: Shape, channels: Vec<Channel>, top: usize) -> Self {
+        Self { shape, layer: 0, rows: 0..0, channels, top, floats: Vec::new() }
+    }
+
+    /// The interleaved channels of a row of the image.
+    pub fn row(&self, y: usize) -> &[f32] {
+        &self.floats[(y - self.rows.start) * self.shape.row()..][..self.shape.row()]
+    }
+
+    /// Its rows in spans of `step`, along the canvas's grid.
+    pub fn spans(&self, step: usize) -> Vec<Range<usize>> {
+        cut(self.rows.clone(), step, self.top).collect()
+    }
+}
+
+/// The rows that are compressed together. Nothing but the width decides it, so no byte of a file
+/// depends on how many bands a strip has.
+pub(crate) fn band_rows(width: usize) -> usize {
+    BAND_PIXELS.div_ceil(width).next_multiple_of(BLOCK_ROWS)
+}
+
+/// The parts of a span between the places where `origin` plus an index is a multiple of `step`.
+pub(crate) fn cut(
+    Range { mut start, end }: Range<usize>,
+    step: usize,
+    origin: usize,
+) -> impl Iterator<Item = Range<usize>> + Clone {
+    std::iter::from_fn(move || {
+        let part = start..end.min(start + step - (origin % step + start) % step);
+        start = part.end;
+        (!part.is_empty()).then_some(part)
+    })
+}
+
 /// A rectangle to paint. Its columns and rows count from the corner of the images.
 #[derive(Debug)]
 pub struct Block<'a> {
@@ -53,107 +104,79 @@ pub struct Block<'a> {
     pub columns: Range<usize>,
     /// Its rows.
     pub rows: Range<usize>,
-    /// The samples to overwrite, row by row from the top.
-    pub samples: &'a mut [f32],
+    floats: usize,
+    /// For each image in turn, the runs of pixels that its samples go to.
+    targets: Vec<(&'a [Channel], &'a mut [f32])>,
 }
 
-/// Columns of blocks lie one after another, so each block is one slice.
-pub(crate) struct Strip {
-    canvas: Canvas,
-    width: usize,
-    pub layer: usize,
-    pub rows: Range<usize>,
-    samples: Vec<f32>,
-}
-
-impl Strip {
-    pub fn new(canvas: Canvas, width: usize) -> Self {
-        Self { canvas, width, layer: 0, rows: 0..0, samples: Vec::new() }
-    }
-
-    /// The rows that are compressed together. Nothing but the width decides it, so no byte of a
-    /// file depends on how many bands a strip has.
-    pub fn band_rows(&self) -> usize {
-        BAND_PIXELS.div_ceil(self.width).next_multiple_of(STRIP_ROWS)
-    }
-
-    /// Cuts rows into spans of `step`, along the canvas's grid.
-    pub fn cut_rows(
-        &self,
+impl<'a> Block<'a> {
+    /// Moves strips to other rows, and gives the blocks of those.
+    pub(crate) fn split(
+        strips: &'a mut [Strip],
+        Canvas { floats, origin: [left, top], block_columns }: Canvas,
+        layer: usize,
         rows: Range<usize>,
-        step: usize,
-    ) -> impl Iterator<Item = Range<usize>> + use<> {
-        cut(rows, step, self.canvas.origin[1])
-    }
-
-    fn columns(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        match self.canvas.block_columns {
-            Some(step) => cut(0..self.width, step, self.canvas.origin[0]),
-            None => cut(0..self.width, self.width, 0),
-        }
-    }
-
-    /// Moves to other rows, and gives their blocks.
-    pub fn blocks(&mut self, layer: usize, rows: Range<usize>) -> Vec<Block<'_>> {
-        let (floats, columns) = (self.canvas.floats, self.columns());
-        let spans: Vec<_> = match self.canvas.block_columns {
-            Some(_) => self.cut_rows(rows.clone(), STRIP_ROWS).collect(),
-            None => vec![rows.clone()],
+    ) -> Vec<Self> {
+        let width = strips[0].shape.width;
+        let block = |columns, rows| Self { layer, columns, rows, floats, targets: Vec::new() };
+        let mut blocks = match block_columns {
+            None => vec![block(0..width, rows.clone())],
+            Some(step) => cut(rows.clone(), BLOCK_ROWS, top)
+                .flat_map(|rows| cut(0..width, step, left).map(move |x| block(x, rows.clone())))
+                .collect(),
         };
-        let length = rows.len() * self.width * floats;
-        if self.samples.len() < length {
-            self.samples = vec![0.0; length];
-        }
-        (self.layer, self.rows) = (layer, rows);
-        let (mut rest, mut blocks) = (self.samples.as_mut_slice(), Vec::new());
-        for columns in columns {
-            for rows in spans.iter().cloned() {
-                let samples;
-                (samples, rest) = rest.split_at_mut(columns.len() * rows.len() * floats);
-                blocks.push(Block { layer, columns: columns.clone(), rows, samples });
+        for strip in strips {
+            (strip.layer, strip.rows) = (layer, rows.clone());
+            if strip.floats.len() < rows.len() * strip.shape.row() {
+                strip.floats = vec![0.0; rows.len() * strip.shape.row()];
+            }
+            let (channels, mut rest) = (strip.channels.as_slice(), strip.floats.as_mut_slice());
+            for side_by_side in blocks.chunk_by_mut(|a, b| a.rows == b.rows) {
+                let height = side_by_side[0].rows.len();
+                // The rows of a block as wide as the image are one run.
+                let runs = if side_by_side.len() == 1 { 1 } else { height };
+                for _ in 0..runs {
+                    for block in &mut *side_by_side {
+                        let length = block.columns.len() * height / runs * channels.len();
+                        block
+                            .targets
+                            .extend(rest.split_off_mut(..length).map(|run| (channels, run)));
+                    }
+                }
             }
         }
         blocks
     }
 
-    /// One row of an image with these channels, in `buffer` unless the samples are that already.
-    pub fn row<'a>(
-        &'a self,
-        y: usize,
-        channels: &[Channel],
-        buffer: &'a mut Vec<f32>,
-    ) -> &'a [f32] {
-        let Canvas { floats, block_columns, .. } = self.canvas;
-        let samples = |columns: Range<usize>| {
-            let first = columns.start * self.rows.len() + (y - self.rows.start) * columns.len();
-            &self.samples[first * floats..][..columns.len() * floats]
-        };
-        if block_columns.is_none() && channels.iter().copied().eq((0..floats).map(Channel::at)) {
-            return samples(0..self.width);
+    /// Has `paint` overwrite the samples, row by row from the top.
+    pub fn fill(mut self, paint: impl FnOnce(&mut [f32]) -> Result<()>) -> Result<()> {
+        thread_local!(static SCRATCH: Cell<Vec<f32>> = const { Cell::new(Vec::new()) });
+        if let [(channels, only)] = &mut self.targets[..]
+            && channels.iter().copied().eq((0..self.floats).map(Channel::at))
+        {
+            return paint(only);
         }
-        buffer.resize(self.width * channels.len(), 0.0);
-        for columns in self.columns() {
-            let (out, samples) = (&mut buffer[columns.start * channels.len()..], samples(columns));
+        let mut samples = SCRATCH.take();
+        samples.resize(self.columns.len() * self.rows.len() * self.floats, 0.0);
+        paint(&mut samples)?;
+        let mut start = 0;
+        for (channels, run) in self.targets {
+            let end = start + run.len() / channels.len() * self.floats;
             match *channels {
-                [a] => pick(samples, floats, [a], out),
-                [a, b] => pick(samples, floats, [a, b], out),
-                [a, b, c] => pick(samples, floats, [a, b, c], out),
-                [a, b, c, d] => pick(samples, floats, [a, b, c, d], out),
+                [a] => pick(&samples[start..end], self.floats, [a], run),
+                [a, b] => pick(&samples[start..end], self.floats, [a, b], run),
+                [a, b, c] => pick(&samples[start..end], self.floats, [a, b, c], run),
+                [a, b, c, d] => pick(&samples[start..end], self.floats, [a, b, c, d], run),
                 _ => unreachable!("an image has one to four channels"),
             }
+            start = end % samples.len();
         }
-        buffer
+        // A whole strip is too much to keep for the life of a thread.
+        if samples.capacity() <= 1 << 20 {
+            SCRATCH.set(samples);
+        }
+        Ok(())
     }
-}
-
-/// The parts of a span between the places where `origin` plus an index is a multiple of `step`.
-fn cut(span: Range<usize>, step: usize, origin: usize) -> impl Iterator<Item = Range<usize>> {
-    let Range { mut start, end } = span;
-    std::iter::from_fn(move || {
-        let part = start..end.min(start + step - (origin % step + start) % step);
-        start = part.end;
-        (!part.is_empty()).then_some(part)
-    })
 }
 
 fn pick<const N: usize>(samples: &[f32], floats: usize, channels: [Channel; N], out: &mut [f32]) {

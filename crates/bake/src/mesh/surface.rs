@@ -7,7 +7,7 @@ use super::{Model, Vertex, raster::Triangle};
 use crate::{Painter, Source, maps::Outputs};
 use anyhow::Result;
 use glam::{Mat3, Vec2, Vec3};
-use matgraph_files::STRIP_ROWS;
+use matgraph_files::BLOCK_ROWS;
 use matgraph_ir::{Input, Reads};
 use matgraph_runtime::cpu::{SurfaceEvaluator, SurfacePoint};
 use matgraph_runtime::{View, Window};
@@ -44,9 +44,9 @@ impl Surface {
             model.sheets[sheet].iter().flat_map(|part| part.in_texels(size)).collect();
         // A texel on the edge between two triangles may be in neither, by rounding.
         let padding = (padding as f32).max(0.01);
-        let mut bands = vec![Vec::new(); (size[1] as usize).div_ceil(STRIP_ROWS)];
+        let mut bands = vec![Vec::new(); (size[1] as usize).div_ceil(BLOCK_ROWS)];
         for (index, triangle) in (0..).zip(&triangles) {
-            let [first, last] = triangle.bounds(padding).map(|end| end.y as usize / STRIP_ROWS);
+            let [first, last] = triangle.bounds(padding).map(|end| end.y as usize / BLOCK_ROWS);
             bands.iter_mut().take(last + 1).skip(first).for_each(|band| band.push(index));
         }
         let (program, normal) = (source.program(), outputs.find("normal"));
@@ -84,7 +84,7 @@ impl Surface {
     /// What each texel of a window shows.
     fn hits(&self, window: Window) -> Vec<Option<Hit<'_>>> {
         let [first, last] =
-            [window.y, window.y + window.height - 1].map(|y| y as usize / STRIP_ROWS);
+            [window.y, window.y + window.height - 1].map(|y| y as usize / BLOCK_ROWS);
         let triangles =
             self.bands[first..=last].iter().flatten().map(|&index| &self.triangles[index as usize]);
         let mut hits = vec![None; window.width as usize * window.height as usize];

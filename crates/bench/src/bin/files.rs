@@ -41,7 +41,13 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
     let program = options.program.map_or_else(build_program, Ok)?;
     let (set, runs) = (workload("set"), options.runs);
-    println!("{} threads", rayon::current_num_threads());
+    let mut version = || timed(|| Command::new(&program).arg("--version").output());
+    let [start_up] = best_in_turns(10, [&mut version])?;
+    let threads = rayon::current_num_threads();
+    println!(
+        "{threads} threads. A process that only prints the version takes {}.",
+        figure(start_up)
+    );
 
     let table = Table::new([
         "Command",

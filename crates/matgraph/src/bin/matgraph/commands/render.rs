@@ -84,8 +84,8 @@ impl Render {
         for (first, image) in
             stack::images(&self.out, shape, layers, storage)?.into_iter().enumerate()
         {
-            let paint = |Block { layer, rows, samples, .. }: Block| {
-                let layer = first + layer;
+            let paint = |block: Block| {
+                let (layer, rows) = (first + block.layer, block.rows.clone());
                 if let (Layers::Frames { seconds, .. }, 1.., 0) = (layers, layer, rows.start) {
                     let time = material.bindings().time + seconds * layer as f64;
                     renderer.rebind(material.clone().set_time(time)?.bindings());
@@ -96,7 +96,7 @@ impl Render {
                     ..view.window
                 };
                 let part = self.stack.view(View { window, ..view }, layer);
-                renderer.supersample(&part, side, samples)?;
+                block.fill(|samples| Ok(renderer.supersample(&part, side, samples)?))?;
                 progress.advance(rows.len());
                 Ok(())
             };
@@ -153,7 +153,8 @@ impl Render {
             stack::images(&self.out, Shape { width, height, channels: 3 }, layers, storage)?;
         let (mut staged, mut pixels) = (Vec::new(), Vec::new());
         for (first, image) in images.into_iter().enumerate() {
-            let paint = |Block { layer, rows, samples, .. }: Block| {
+            let paint = |block: Block| {
+                let (layer, rows) = (block.layer, block.rows.clone());
                 if rows.start == 0 {
                     if let Layers::Frames { seconds, .. } = layers {
                         material.set_time(start + seconds * (first + layer) as f64)?;
@@ -161,8 +162,10 @@ impl Render {
                     pixels = shot.take(&material)?;
                     progress.advance(1);
                 }
-                samples.copy_from_slice(&pixels[3 * width * rows.start..3 * width * rows.end]);
-                Ok(())
+                block.fill(|samples| {
+                    samples.copy_from_slice(&pixels[3 * width * rows.start..3 * width * rows.end]);
+                    Ok(())
+                })
             };
             staged.push(files::stage_image(image, 0, paint)?.file);
         }
