@@ -52,10 +52,13 @@ impl Builder {
     }
 }
 
-/// The operands of a kernel on some machine. `floats` has all but the salt.
-pub(crate) struct Operands<'a, M: Machine> {
+/// The operands of a kernel on some machine.
+pub struct Operands<'a, M: Machine> {
+    /// The components of the position.
     pub dimensions: usize,
+    /// Each operand but the salt.
     pub floats: &'a [[M::F; 4]],
+    /// The salt.
     pub salt: [M::U; 4],
     /// What sets each channel of a noise apart.
     pub multipliers: [M::U; 4],
@@ -110,6 +113,20 @@ impl Kernel {
         operands: &Operands<M>,
         fields: &[Field],
     ) -> Results<M::F> {
+        let (raw, scale) = self.run_raw(m, operands, fields);
+        if scale == 1.0 {
+            return raw;
+        }
+        raw.into_iter().map(|field| field.map(|x| x * m.float(scale))).collect()
+    }
+
+    /// Computes `fields` but for a last factor, which a caller can join with its own.
+    pub fn run_raw<M: Machine>(
+        self,
+        m: M,
+        operands: &Operands<M>,
+        fields: &[Field],
+    ) -> (Results<M::F>, f64) {
         match operands.dimensions {
             1 => self.run_in::<M, 1>(m, operands, fields),
             2 => self.run_in::<M, 2>(m, operands, fields),
@@ -123,7 +140,7 @@ impl Kernel {
         m: M,
         operands: &Operands<M>,
         fields: &[Field],
-    ) -> Results<M::F> {
+    ) -> (Results<M::F>, f64) {
         let vector = |all: [M::F; 4]| per_axis!(D, axis => all[axis]);
         let periods: SmallVec<[_; 3]> = operands.floats[self.fixed_operands() - 1..]
             .chunks(2)
@@ -143,9 +160,9 @@ impl Kernel {
                 noise::<M, D, cubic::Value<M, D>>(&lattice, p, operands.multipliers, fields)
             }
             Self::Cellular(metric) => {
-                cells(&Cellular::locate(&lattice, p, operands.floats[1][0], metric), fields)
+                (cells(&Cellular::locate(&lattice, p, operands.floats[1][0], metric), fields), 1.0)
             }
-            Self::Hash => SmallVec::from_elem([lattice.random(p); 4], fields.len()),
+            Self::Hash => (SmallVec::from_elem([lattice.random(p); 4], fields.len()), 1.0),
         }
     }
 }
@@ -159,7 +176,7 @@ fn noise<M: Machine, const D: usize, N: Noise<M, D>>(
     p: [M::F; D],
     multipliers: [M::U; 4],
     fields: &[Field],
-) -> Results<M::F> {
+) -> (Results<M::F>, f64) {
     let (m, noise) = (lattice.m, N::locate(lattice, &lattice.cell(p)));
     let mut channels = [None; 4];
     let mut channel =
@@ -169,7 +186,7 @@ fn noise<M: Machine, const D: usize, N: Noise<M, D>>(
         Field::Slope(index) => padded(channel(index).slope),
         Field::Id | Field::Center => unreachable!("a noise has no cells"),
     };
-    fields.iter().copied().map(raw).map(|raw| raw.map(|x| x * m.float(N::SCALE))).collect()
+    (fields.iter().copied().map(raw).collect(), N::SCALE)
 }
 
 impl Field {

@@ -31,7 +31,7 @@ pub use atlas::Atlas;
 pub use builder::{Builder, Operand};
 pub use flatten::Flat;
 pub use graph::{Axis, Graph, Loss, Node, Op, Scope, ScopeKind, Site, Value};
-pub use kernel::{Field, Kernel};
+pub use kernel::{Field, Kernel, Operands};
 pub use matgraph_kernels::{cellular::Metric, noise::Basis};
 pub use prim::Prim;
 pub use program::{

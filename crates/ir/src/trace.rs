@@ -369,8 +369,18 @@ impl<'a> Machine for Tracer<'a> {
         self.function([name, "vertex"], cell, |cell| [body(cell)])[0]
     }
 
-    fn outward<S: State<Self::F>>(self, mut state: S, mut body: impl FnMut(Self::F, S) -> S) -> S {
-        let scope = self.with(|b| b.open(ScopeKind::Loop { count: 5, octaves: false }));
+    fn adjacent<S: State<Self::F>>(self, state: S, body: impl Fn(Self::F, S) -> S) -> S {
+        self.outward(1, state, body)
+    }
+
+    fn outward<S: State<Self::F>>(
+        self,
+        radius: u32,
+        mut state: S,
+        body: impl Fn(Self::F, S) -> S,
+    ) -> S {
+        let scope =
+            self.with(|b| b.open(ScopeKind::Loop { count: 2 * radius + 1, octaves: false }));
         let mut step = [self.float(0.0)];
         self.rebind("outward", &mut step, |b, first| b.carry(scope, first));
         let carries: Vec<_> = state

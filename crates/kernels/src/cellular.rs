@@ -1,7 +1,7 @@
 //! Cellular noise (Worley 1996) in two and three dimensions.
 //!
 //! A feature may lie anywhere in its cell, so the usual search of three cells along each axis
-//! misses some. This one covers five, nearest first, and skips those that cannot win.
+//! misses some. Where one further out could win, this search goes on to five.
 
 use crate::lattice::{Cell, Lattice};
 use crate::noise::Sample;
@@ -76,11 +76,16 @@ const INSET: f64 = 1.0 - 1.0 / 4096.0;
 /// More than any measure within the search.
 const FAR: f64 = 64.0;
 
-/// The feature of the cell with this key, measured from the middle of the cell.
+/// The feature of the cell with this key and this middle.
 #[inline(always)]
-pub fn feature<M: Machine, const D: usize>(m: M, key: M::U, jitter: M::F) -> [M::F; D] {
+pub fn feature<M: Machine, const D: usize>(
+    m: M,
+    key: M::U,
+    jitter: M::F,
+    middle: [M::F; D],
+) -> [M::F; D] {
     let spread = jitter * m.float(0.5 * INSET / hash::INT_RANGE);
-    per_axis!(D, axis => m.to_float(key * m.uint(hash::CHANNEL[axis])) * spread)
+    per_axis!(D, axis => m.fma(m.to_float(key * m.uint(hash::CHANNEL[axis])), spread, middle[axis]))
 }
 
 #[derive(Clone, Copy)]
@@ -193,8 +198,8 @@ impl<'a, M: Machine, const D: usize> Cellular<'a, M, D> {
         let owner = per_axis!(D, axis => cell.corner[axis] + m.floor(cell.local[axis] + nearest.0.to[axis]));
         let owner = m.vector("owner", owner);
         let key = self.lattice.key(owner);
-        let feature = feature::<M, D>(m, key, self.jitter);
-        (hash::unit(m, key), per_axis!(D, axis => owner[axis] + (feature[axis] + m.float(0.5))))
+        let feature = feature(m, key, self.jitter, [m.float(0.5); D]);
+        (hash::unit(m, key), per_axis!(D, axis => owner[axis] + feature[axis]))
     }
 
     /// The distance to the border. Only Euclidean borders are planes; for the other metrics this
@@ -237,31 +242,33 @@ impl<'a, M: Machine, const D: usize> Cellular<'a, M, D> {
     #[inline(always)]
     fn search<S: State<M::F>>(
         &self,
-        start: S,
+        state: S,
         limit: impl Fn(&S) -> M::F,
         visit: impl Fn(S, [M::F; D]) -> S,
     ) -> S {
         let m = self.lattice.m;
         let (zero, one) = (m.float(0.0), m.float(1.0));
-        let side = per_axis!(D, axis => m.select(m.lt(zero, self.to_middle[axis]), -one, one));
-        let side = m.vector("near_side", side);
         // The margin keeps rounding from deciding whether a cell is visited.
         let reach = m.name("reach", m.fma(self.jitter, m.float(0.5), m.float(1e-3)));
 
         // One level of the nested loops: the cells along `axis` that are near enough.
         macro_rules! along {
-            ($axis:expr, $state:ident, $steps:ident, $gap:ident, $inner:expr) => {
+            ($axis:expr, $radius:expr, $state:ident, $steps:ident, $gap:ident, $is_new:expr, $inner:expr) => {
                 m.outward(
+                    $radius,
                     $state,
                     #[inline(always)]
                     |step, $state| {
                         let mut $steps = $steps;
-                        $steps[$axis] = m.name("cells", step * side[$axis]);
+                        $steps[$axis] = m.name(
+                            "cells",
+                            m.select(m.lt(zero, self.to_middle[$axis]), -step, step),
+                        );
                         let clear =
                             m.max(m.abs($steps[$axis] + self.to_middle[$axis]) - reach, zero);
                         let $gap = m.name("gap", self.metric.extend(m, $gap, clear));
                         m.when(
-                            m.lt($gap, limit(&$state)),
+                            m.lt($gap, limit(&$state)) & $is_new,
                             $state,
                             #[inline(always)]
                             |$state| $inner,
@@ -270,33 +277,81 @@ impl<'a, M: Machine, const D: usize> Cellular<'a, M, D> {
                 )
             };
         }
-        let (state, steps, gap) = (start, [zero; D], zero);
-        macro_rules! plane {
-            ($state:ident, $steps:ident, $gap:ident) => {
-                along!(
-                    1,
+        // The loops along every axis but the first.
+        macro_rules! rows {
+            ($radius:expr, $state:ident, $steps:ident, $gap:ident, $row:expr) => {{
+                let ($steps, $gap, all) = ([zero; D], zero, m.truth(true));
+                if D == 2 {
+                    along!(1, $radius, $state, $steps, $gap, all, $row)
+                } else {
+                    along!(
+                        D - 1,
+                        $radius,
+                        $state,
+                        $steps,
+                        $gap,
+                        all,
+                        along!(1, $radius, $state, $steps, $gap, all, $row)
+                    )
+                }
+            }};
+        }
+        // The three cells along `axis`, all of them: a test would cost about as much as a cell.
+        macro_rules! across {
+            ($axis:expr, $state:ident, $steps:ident, $inner:expr) => {
+                m.adjacent(
                     $state,
-                    $steps,
-                    $gap,
-                    along!(0, $state, $steps, $gap, visit($state, self.to_feature($steps)))
+                    #[inline(always)]
+                    |step, $state| {
+                        let mut $steps = $steps;
+                        $steps[$axis] = step;
+                        $inner
+                    },
                 )
             };
         }
-        if D == 2 {
-            plane!(state, steps, gap)
-        } else {
-            along!(D - 1, state, steps, gap, plane!(state, steps, gap))
+        macro_rules! row {
+            ($state:ident, $steps:ident) => {
+                across!(0, $state, $steps, visit($state, self.to_feature($steps)))
+            };
         }
+        let steps = [zero; D];
+        let state = if D == 2 {
+            across!(1, state, steps, row!(state, steps))
+        } else {
+            rows!(1, state, steps, gap, row!(state, steps))
+        };
+        let farthest = Metric::Chebyshev;
+        let margin = m.name("margin", m.float(2.0) - reach - farthest.measure(m, self.to_middle));
+        m.when(
+            m.lt(self.metric.measure(m, [margin]), limit(&state)),
+            state,
+            #[inline(always)]
+            |state| {
+                rows!(
+                    2,
+                    state,
+                    steps,
+                    gap,
+                    along!(
+                        0,
+                        2,
+                        state,
+                        steps,
+                        gap,
+                        m.lt(one, farthest.measure(m, steps)),
+                        visit(state, self.to_feature(steps))
+                    )
+                )
+            },
+        )
     }
 
     #[inline(always)]
     fn to_feature(&self, steps: [M::F; D]) -> [M::F; D] {
         let m = self.lattice.m;
-        let key = self.lattice.key(per_axis!(D, axis => self.cell.corner[axis] + steps[axis]));
-        let feature = feature::<M, D>(m, key, self.jitter);
-        m.vector(
-            "to_feature",
-            per_axis!(D, axis => steps[axis] + self.to_middle[axis] + feature[axis]),
-        )
+        let key = self.lattice.neighbor_key(&self.cell, steps);
+        let middle = per_axis!(D, axis => steps[axis] + self.to_middle[axis]);
+        m.vector("to_feature", feature(m, key, self.jitter, middle))
     }
 }

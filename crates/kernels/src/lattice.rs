@@ -66,6 +66,17 @@ impl<M: Machine, const D: usize> Lattice<'_, M, D> {
         self.key(per_axis!(D, axis => cell.corner[axis] + m.select(high[axis], one, zero)))
     }
 
+    /// The key of the vertex some whole steps from the lowest corner of `cell`.
+    #[inline(always)]
+    pub fn neighbor_key(&self, cell: &Cell<M, D>, steps: [M::F; D]) -> M::U {
+        let m = self.m;
+        if self.periods.is_empty() {
+            let keys = per_axis!(D, axis => m.to_int(steps[axis]) * m.uint(hash::AXIS[axis]) + cell.low[axis]);
+            return combine(m, m.uints("keys", keys));
+        }
+        self.key(per_axis!(D, axis => cell.corner[axis] + steps[axis]))
+    }
+
     /// The key of any vertex. Vertices that differ by periods are first brought to one
     /// representative, by Babai's nearest-plane reduction.
     #[inline(always)]

@@ -161,13 +161,24 @@ pub trait Machine: Copy {
         body(cell)
     }
 
-    /// Loops over the steps 0, 1, -1, 2, -2.
+    /// Loops over the steps 0, 1, -1, 2, -2, as far as `radius`.
     #[inline(always)]
-    fn outward<S: State<Self::F>>(self, mut state: S, mut body: impl FnMut(Self::F, S) -> S) -> S {
-        for step in [0.0, 1.0, -1.0, 2.0, -2.0] {
-            state = body(self.float(step), state);
+    fn outward<S: State<Self::F>>(
+        self,
+        radius: u32,
+        mut state: S,
+        body: impl Fn(Self::F, S) -> S,
+    ) -> S {
+        for &step in &[0.0f32, 1.0, -1.0, 2.0, -2.0][..=2 * radius as usize] {
+            state = body(self.float(step.into()), state);
         }
         state
+    }
+
+    /// [`outward`](Self::outward) to a radius of 1, for a body that is worth unrolling.
+    #[inline(always)]
+    fn adjacent<S: State<Self::F>>(self, state: S, body: impl Fn(Self::F, S) -> S) -> S {
+        body(self.float(-1.0), body(self.float(1.0), body(self.float(0.0), state)))
     }
 
     /// Runs `body`, which must leave the state as it is wherever `condition` is false.

@@ -24,12 +24,14 @@ pub fn unskew(dimensions: usize) -> f64 {
 }
 
 /// Just under one over the largest sum that any choice of gradients can give.
+#[inline(always)]
 pub const fn scale(dimensions: usize) -> f64 {
     [17.87, 22.6, 6.497, 6.8][dimensions - 1]
 }
 
 /// The power of closeness that weights a vertex. Above two dimensions vertices overlap less, and a
 /// cube leaves fewer flat gaps.
+#[inline(always)]
 pub const fn falloff_power(dimensions: usize) -> f64 {
     if dimensions <= 2 { 4.0 } else { 3.0 }
 }

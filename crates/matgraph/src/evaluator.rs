@@ -9,15 +9,23 @@ use rayon::prelude::*;
 pub trait Coordinates: Copy + Sync {
     #[doc(hidden)]
     fn points(slice: &[Self]) -> Points<'_>;
+
+    #[doc(hidden)]
+    #[inline]
+    fn position(self) -> [f32; 3] {
+        Self::points(&[self]).position(0)
+    }
 }
 
 impl Coordinates for [f32; 2] {
+    #[inline]
     fn points(slice: &[Self]) -> Points<'_> {
         Points::Uv(slice)
     }
 }
 
 impl Coordinates for [f32; 3] {
+    #[inline]
     fn points(slice: &[Self]) -> Points<'_> {
         Points::Position(slice)
     }
@@ -90,11 +98,9 @@ impl Material {
         let program =
             self.specialize(&Request { roots: roots.into_iter().collect(), antialias: false })?;
         let bindings = self.bindings().clone();
-        Ok(Evaluator {
-            engine: cpu::Evaluator::new(&program, &bindings, [0.0; 2]),
-            program,
-            bindings,
-        })
+        let engine = cpu::Evaluator::new(&program, &bindings, [0.0; 2]);
+        engine.prepare();
+        Ok(Evaluator { engine, program, bindings })
     }
 
     /// The gradient of an output or node with respect to the input that it reads.
@@ -120,9 +126,10 @@ impl Evaluator {
     ///
     /// # Panics
     /// If `N` is not [`channels`](Self::channels).
+    #[inline]
     pub fn at<const N: usize>(&self, point: impl Coordinates) -> [f32; N] {
         let mut out = [0.0; N];
-        self.points(&[point], &mut out);
+        self.engine.at(point.position(), &mut out);
         out
     }
 
@@ -191,7 +198,7 @@ impl Evaluator {
     pub fn bounds<P: Coordinates>(&self, corner: P, opposite: P) -> Vec<Interval> {
         /// The analysis is in `f64`; this share of a bound's size covers float32 rounding.
         const MARGIN: f64 = 1e-5;
-        let [a, b] = [corner, opposite].map(|point| P::points(&[point]).position(0).map(f64::from));
+        let [a, b] = [corner, opposite].map(|point| point.position().map(f64::from));
         let space = [0, 1, 2].map(|axis| Interval::only(a[axis]).union(Interval::only(b[axis])));
         let widen = |Interval { low, high }| {
             let margin = MARGIN * f64::max(low.abs(), high.abs()).max(1.0);

@@ -87,6 +87,7 @@ impl Points<'_> {
     }
 
     /// The position of one point.
+    #[inline]
     pub fn position(&self, index: usize) -> [f32; 3] {
         match self {
             Self::Uv(points) => [points[index][0], points[index][1], 0.0],

@@ -36,7 +36,7 @@ fn the_search_equals_brute_force() {
                 let cell: [f64; D] = from_fn(|axis| {
                     p[axis].floor() + (index / 7usize.pow(axis as u32) % 7) as f64 - 3.0
                 });
-                let offset = feature::<_, D>(Exact, lattice.key(cell), jitter);
+                let offset = feature::<_, D>(Exact, lattice.key(cell), jitter, [0.0; D]);
                 let site = from_fn(|axis| cell[axis] + 0.5 + offset[axis]);
                 (apart(metric, p, site), site)
             };

@@ -2,9 +2,11 @@
 //!
 //! Fusing only reads through a value; whatever that leaves unused is dropped by the allocator.
 
-use super::allocate;
+use super::grid;
 use super::surface::SurfacePoint;
-use super::tape::{Affine, Call, Instruction, Line, Operation, Place, Scaled, Sum, Tape, WIDEST};
+use super::tape::{
+    Affine, Call, GridCall, Instruction, Line, Operation, Place, Scaled, Sum, Tape, WIDEST,
+};
 use matgraph_ir::{Block, Field, Flat, Kernel, Kind, Op, Prim, ScopeKind, Step, Value};
 use rustc_hash::FxHashMap;
 
@@ -16,11 +18,16 @@ pub(super) enum Layout {
     Surface,
 }
 
+/// The results of all grid calls are in memory at once, so later calls go pixel by pixel.
+const MOST_GRID_CALLS: usize = 512;
+
+/// Each value of the tape has a register of its own.
 pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
     let size = flat.graph.size();
     let mut assembler = Assembler {
         flat,
         layout,
+        grid: Vec::new(),
         instructions: Vec::new(),
         constants: vec![Line::default()],
         constant_index: [(0, Place::ZERO)].into_iter().collect(),
@@ -32,10 +39,16 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
         component_uses: component_uses(flat),
     };
     assembler.block(&flat.schedule.body);
-    let outputs = flat.channels.iter().map(|&value| assembler.place(value)).collect();
-    let Assembler { instructions, constants, writers, .. } = assembler;
+    let outputs: Vec<_> = match flat.channels[..] {
+        // A lone channel is made finite on its way out.
+        [only] if let Some(&[raw]) = assembler.operands_of(only, Prim::Finite) => {
+            vec![assembler.place(raw)]
+        }
+        _ => flat.channels.iter().map(|&value| assembler.place(value)).collect(),
+    };
+    let Assembler { grid, instructions, constants, writers, .. } = assembler;
     let (registers, atlas) = (writers.len(), flat.atlas.clone());
-    allocate::registers(Tape { instructions, constants, registers, outputs, atlas })
+    Tape { grid, instructions, constants, registers, batch_registers: 0, outputs, atlas }
 }
 
 /// For each vector, how many of its components are read one by one.
@@ -49,9 +62,17 @@ fn component_uses(Flat { graph, schedule, .. }: &Flat) -> Vec<u32> {
     uses
 }
 
+/// When something runs.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Turn {
+    Grid(usize),
+    Instruction(usize),
+}
+
 struct Assembler<'a> {
     flat: &'a Flat,
     layout: Layout,
+    grid: Vec<GridCall>,
     instructions: Vec<Instruction>,
     constants: Vec<Line>,
     constant_index: FxHashMap<u32, Place>,
@@ -59,13 +80,13 @@ struct Assembler<'a> {
     places: Vec<[Place; 4]>,
     affine: Vec<Option<Affine>>,
     component_uses: Vec<u32>,
-    /// For each register, the index of the instruction that writes it.
-    writers: Vec<usize>,
+    /// For each register, when it is written.
+    writers: Vec<Turn>,
     /// Values that a call writes and that can still take a weight or an addend: which call, and
     /// which of its sums.
-    open_sums: FxHashMap<Value, (usize, [usize; 2])>,
+    open_sums: FxHashMap<Value, (Turn, [usize; 2])>,
     /// Slopes that are read only through their components: which call, and which of its values.
-    open_slopes: FxHashMap<Value, (usize, usize)>,
+    open_slopes: FxHashMap<Value, (Turn, usize)>,
 }
 
 impl Assembler<'_> {
@@ -75,7 +96,11 @@ impl Assembler<'_> {
 
     /// A register for the next instruction to write.
     fn register(&mut self) -> Place {
-        self.writers.push(self.instructions.len());
+        self.register_at(Turn::Instruction(self.instructions.len()))
+    }
+
+    fn register_at(&mut self, turn: Turn) -> Place {
+        self.writers.push(turn);
         Place::Register(self.writers.len() as u32 - 1)
     }
 
@@ -187,18 +212,6 @@ impl Assembler<'_> {
             }
             Prim::Sub if let Some(args) = product(1) => self.map(value, Operation::SubMul, &args),
             Prim::Sub if let Some(args) = product(0) => self.map(value, Operation::MulSub, &args),
-            Prim::Mul
-                if let Some(&[sign, b]) = self.operands_of(args[0], Prim::Mul)
-                    && let Some(&[a]) = self.operands_of(sign, Prim::Sign) =>
-            {
-                self.map(value, Operation::SignMul, &[a, b, args[1]]);
-            }
-            Prim::Select
-                if let Some(&[a, b]) = self.operands_of(args[0], Prim::Le)
-                    && self.flat.graph.is(args[2], 0.0) =>
-            {
-                self.map(value, Operation::Gate, &[a, b, args[1]]);
-            }
             _ => self.map(value, Operation::Prim(prim), args),
         }
     }
@@ -218,7 +231,13 @@ impl Assembler<'_> {
         let onto = self.place(other);
         let is_ready =
             !matches!(onto, Place::Register(register) if self.writers[register as usize] >= at);
-        let Instruction::Call(call) = &mut self.instructions[at] else { return false };
+        let call = match at {
+            Turn::Grid(index) => &mut self.grid[index].call,
+            Turn::Instruction(index) => {
+                let Instruction::Call(call) = &mut self.instructions[index] else { return false };
+                call
+            }
+        };
         let Some(sum) =
             call.sums[which[0]][which[1]].as_mut().filter(|sum| sum.onto == Place::ZERO)
         else {
@@ -246,20 +265,26 @@ impl Assembler<'_> {
         let (salt, fixed) = (components(&args[1]), kernel.fixed_operands());
         let periods: Vec<_> = args[fixed..].iter().flat_map(components).collect();
         let jitter = if fixed == 3 { self.place(args[2]) } else { Place::ZERO };
-        // A hash keeps the rounding of its position, which a `floor` beside it has to agree with.
-        let is_uniform = salt
-            .iter()
-            .chain(&periods)
-            .chain([&jitter])
-            .all(|place| matches!(place, Place::Constant(_)));
+        let is_constant = |place: &Place| matches!(place, Place::Constant(_));
+        let is_uniform = salt.iter().chain(&periods).all(is_constant);
         let affine: Option<Vec<_>> =
             (0..dimensions).map(|axis| self.affine_component(args[0], axis)).collect();
-        let affine =
-            affine.filter(|_| self.layout == Layout::Image && is_uniform && kernel != Kernel::Hash);
+        let has_room = self.layout == Layout::Image && self.grid.len() < MOST_GRID_CALLS;
+        let fields = self.flat.schedule.fields[&value].iter().map(|&(field, _)| field);
+        let affine = affine.filter(|position| {
+            has_room
+                && is_uniform
+                && is_constant(&jitter)
+                && grid::has_path(kernel, position, fields)
+        });
+        let at = match affine {
+            Some(_) => Turn::Grid(self.grid.len()),
+            None => Turn::Instruction(self.instructions.len()),
+        };
         let position = (0..dimensions)
             .map(|axis| {
                 if affine.is_some() {
-                    Scaled { x: self.register(), scale: 1.0, offset: 0.0 }
+                    Scaled { x: self.register_at(at), scale: 1.0, offset: 0.0 }
                 } else {
                     self.scaled(args[0], axis)
                 }
@@ -268,22 +293,21 @@ impl Assembler<'_> {
         let mut call = Call {
             kernel,
             position,
-            affine,
             salt,
             jitter,
             periods,
+            is_uniform,
             sums: [[None; 5]; 4],
-            spare: self.register(),
+            spare: self.register_at(at),
             id: None,
             center: [None; 4],
         };
         for &(field, result) in &self.flat.schedule.fields[&value] {
             let mut outs = [None; 4];
             for axis in 0..graph.width(result) {
-                self.places[result.index()][axis] = *outs[axis].insert(self.register());
+                self.places[result.index()][axis] = *outs[axis].insert(self.register_at(at));
             }
             let sums = outs.map(|out| Some(Sum { out: out?, weight: 1.0, onto: Place::ZERO }));
-            let at = self.instructions.len();
             match field {
                 Field::Value(which) => {
                     call.sums[which][0] = sums[0];
@@ -301,7 +325,15 @@ impl Assembler<'_> {
                 Field::Center => call.center = outs,
             }
         }
-        self.instructions.push(Instruction::Call(Box::new(call)));
+        match affine {
+            Some(position) => self.grid.push(GridCall {
+                call,
+                position,
+                #[cfg(target_arch = "x86_64")]
+                pixel_by_pixel: Default::default(),
+            }),
+            None => self.instructions.push(Instruction::Call(Box::new(call))),
+        }
     }
 
     /// The scalar that is one component of a vector, if there is one.

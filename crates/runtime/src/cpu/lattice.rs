@@ -3,7 +3,8 @@
 //! The common forms get loops of their own, in which LLVM drops what is not asked for. They do the
 //! same arithmetic as the general loops.
 
-use super::registers::{Reader, Registers, Writer};
+use super::execute::outlined;
+use super::registers::{Reader, Registers, Vectors, Writer};
 use super::tape::{Call, Place, Sum};
 use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Field, Kernel, Metric};
@@ -12,22 +13,8 @@ use matgraph_kernels::lattice::{Lattice, MAX_PERIODS, Period};
 use matgraph_kernels::noise::{Noise, Sample};
 use matgraph_kernels::{Lanes, Machine, cubic, hash, per_axis, simplex::Simplex};
 
-/// Runs a block as a function of its own, compiled for the machine's instruction set.
-macro_rules! outlined {
-    ($m:expr, $body:expr) => {
-        $crate::cpu::lattice::outline(
-            $m,
-            #[inline(always)]
-            || $body,
-        )
-    };
-}
-pub(super) use outlined;
-
-#[inline(never)]
-pub(super) fn outline<S: Simd>(m: Lanes<S>, body: impl FnOnce()) {
-    m.0.vectorize(body);
-}
+/// On x86-64, noises run as native code instead.
+const SPECIALIZES: bool = cfg!(not(target_arch = "x86_64"));
 
 pub(super) fn call<S: Simd>(m: Lanes<S>, call: &Call, registers: &Registers) {
     match (call.kernel, call.position.len()) {
@@ -40,92 +27,88 @@ pub(super) fn call<S: Simd>(m: Lanes<S>, call: &Call, registers: &Registers) {
     }
 }
 
-/// The operands of a call.
-pub(super) struct Operands<'a, S: Simd, const D: usize> {
-    m: Lanes<S>,
-    position: [(Reader<'a>, S::f32s, S::f32s); D],
-    salt: [Reader<'a>; D],
-    periods: &'a [Place],
-    registers: &'a Registers<'a>,
-}
+/// Where a call reads its position.
+struct Position<'a, M: Vectors, const D: usize>([(Reader<'a>, M::F, M::F); D]);
 
-pub(super) type Periods<S, const D: usize> = [Period<<S as Simd>::f32s, D>; MAX_PERIODS];
-
-impl<'a, S: Simd, const D: usize> Operands<'a, S, D> {
+impl<'a, M: Vectors, const D: usize> Position<'a, M, D> {
     #[inline(always)]
-    pub fn new(m: Lanes<S>, call: &'a Call, registers: &'a Registers) -> Self {
-        let position = per_axis!(D, axis => {
+    fn new(m: M, call: &Call, registers: &'a Registers) -> Self {
+        Self(per_axis!(D, axis => {
             let own = call.position[axis];
             (registers.reader(own.x), m.float(own.scale.into()), m.float(own.offset.into()))
-        });
-        Self {
-            m,
-            position,
-            salt: per_axis!(D, axis => registers.reader(call.salt[axis])),
-            periods: &call.periods,
-            registers,
+        }))
+    }
+
+    #[inline(always)]
+    fn at(&self, m: M, at: usize) -> [M::F; D] {
+        per_axis!(D, axis => m.fma(m.load(self.0[axis].0, at), self.0[axis].1, self.0[axis].2))
+    }
+}
+
+/// The salt and the periods of a call, for a vector of samples.
+pub(super) struct Seeding<M: Vectors, const D: usize> {
+    m: M,
+    salt: [M::U; D],
+    periods: [Period<M::F, D>; MAX_PERIODS],
+    period_count: usize,
+}
+
+impl<M: Vectors, const D: usize> Seeding<M, D> {
+    /// Periods are ignored unless `may_wrap`.
+    #[inline(always)]
+    pub fn load(m: M, call: &Call, registers: &Registers, at: usize, may_wrap: bool) -> Self {
+        let period_count = if may_wrap { call.periods.len() / (2 * D) } else { 0 };
+        let mut periods =
+            [Period { jump: [m.float(0.0); D], dual: [m.float(0.0); D] }; MAX_PERIODS];
+        for (period, places) in
+            periods[..period_count].iter_mut().zip(call.periods.chunks_exact(2 * D))
+        {
+            period.jump = per_axis!(D, axis => m.load(registers.reader(places[axis]), at));
+            period.dual = per_axis!(D, axis => m.load(registers.reader(places[D + axis]), at));
+        }
+        let salt = per_axis!(D, axis => m.bits(m.load(registers.reader(call.salt[axis]), at)));
+        Self { m, salt, periods, period_count }
+    }
+
+    /// Moves on to another vector of samples.
+    #[inline(always)]
+    fn reload(&mut self, call: &Call, registers: &Registers, at: usize) {
+        if !call.is_uniform {
+            *self = Self::load(self.m, call, registers, at, true);
         }
     }
 
     #[inline(always)]
-    fn position(&self, at: usize) -> [S::f32s; D] {
-        per_axis!(D, axis => {
-            let (x, scale, offset) = self.position[axis];
-            self.m.fma(x.load(self.m, at), scale, offset)
-        })
-    }
-
-    #[inline(always)]
-    pub fn no_periods(&self) -> Periods<S, D> {
-        [Period { jump: [self.m.float(0.0); D], dual: [self.m.float(0.0); D] }; MAX_PERIODS]
-    }
-
-    /// The lattice of a vector of samples; one that does not repeat unless `may_wrap`.
-    #[inline(always)]
-    pub fn lattice<'p>(
-        &self,
-        at: usize,
-        may_wrap: bool,
-        periods: &'p mut Periods<S, D>,
-    ) -> Lattice<'p, Lanes<S>, D> {
-        let (m, count) = (self.m, if may_wrap { self.periods.len() / (2 * D) } else { 0 });
-        for (period, places) in periods[..count].iter_mut().zip(self.periods.chunks_exact(2 * D)) {
-            period.jump = per_axis!(D, axis => self.registers.reader(places[axis]).load(m, at));
-            period.dual = per_axis!(D, axis => self.registers.reader(places[D + axis]).load(m, at));
-        }
-        Lattice {
-            m,
-            salt: per_axis!(D, axis => m.bits(self.salt[axis].load(m, at))),
-            periods: &periods[..count],
-        }
+    pub fn lattice(&self) -> Lattice<'_, M, D> {
+        Lattice { m: self.m, salt: self.salt, periods: &self.periods[..self.period_count] }
     }
 }
 
 /// Where a result is added to its sum.
 #[derive(Clone, Copy)]
-struct Sink<'a, S: Simd> {
+struct Sink<'a, M: Vectors> {
     out: Writer<'a>,
-    weight: S::f32s,
+    weight: M::F,
     onto: Reader<'a>,
 }
 
-impl<S: Simd> Sink<'_, S> {
+impl<M: Vectors> Sink<'_, M> {
     #[inline(always)]
-    fn add(&self, m: Lanes<S>, at: usize, result: S::f32s) {
-        self.out.store(m, at, m.fma(result, self.weight, self.onto.load(m, at)));
+    fn add(&self, m: M, at: usize, result: M::F) {
+        m.store(self.out, at, m.fma(result, self.weight, m.load(self.onto, at)));
     }
 }
 
 /// Where one value and its slopes go.
 #[derive(Clone, Copy)]
-struct Outputs<'a, S: Simd, const D: usize> {
-    value: Sink<'a, S>,
-    slopes: [Sink<'a, S>; D],
+struct Outputs<'a, M: Vectors, const D: usize> {
+    value: Sink<'a, M>,
+    slopes: [Sink<'a, M>; D],
 }
 
-impl<'a, S: Simd, const D: usize> Outputs<'a, S, D> {
+impl<'a, M: Vectors, const D: usize> Outputs<'a, M, D> {
     #[inline(always)]
-    fn new(m: Lanes<S>, call: &Call, index: usize, scale: f64, registers: &'a Registers) -> Self {
+    fn new(m: M, call: &Call, index: usize, scale: f64, registers: &'a Registers) -> Self {
         let sinks = per_axis!(5, part => {
             let Sum { out, weight, onto } = call.sum(index, part.min(D));
             Sink { out: registers.writer(out), weight: m.float(f64::from(weight) * scale), onto: registers.reader(onto) }
@@ -134,7 +117,7 @@ impl<'a, S: Simd, const D: usize> Outputs<'a, S, D> {
     }
 
     #[inline(always)]
-    fn store(&self, m: Lanes<S>, at: usize, sample: Sample<S::f32s, D>, with_slopes: bool) {
+    fn store(&self, m: M, at: usize, sample: Sample<M::F, D>, with_slopes: bool) {
         self.value.add(m, at, sample.value);
         for axis in 0..if with_slopes { D } else { 0 } {
             self.slopes[axis].add(m, at, sample.slope[axis]);
@@ -150,15 +133,15 @@ fn writers<'a, const D: usize>(
 }
 
 #[inline(always)]
-fn store_all<S: Simd, const D: usize>(
-    m: Lanes<S>,
+fn store_all<M: Vectors, const D: usize>(
+    m: M,
     at: usize,
     writers: &[Option<Writer>; D],
-    vectors: [S::f32s; D],
+    vectors: [M::F; D],
 ) {
     for axis in 0..D {
         if let Some(writer) = writers[axis] {
-            writer.store(m, at, vectors[axis]);
+            m.store(writer, at, vectors[axis]);
         }
     }
 }
@@ -169,16 +152,12 @@ fn hash_or_noise<S: Simd, const D: usize>(m: Lanes<S>, call: &Call, registers: &
         Kernel::Noise(Basis::Perlin) => noise::<S, D, cubic::Perlin<_, D>>(m, call, registers),
         Kernel::Noise(Basis::Value) => noise::<S, D, cubic::Value<_, D>>(m, call, registers),
         _ => outlined!(m, {
-            let (operands, id) =
-                (Operands::<S, D>::new(m, call, registers), writers::<1>(&[call.id], registers));
-            let mut periods = operands.no_periods();
-            for at in registers.vectors::<S>() {
-                store_all(
-                    m,
-                    at,
-                    &id,
-                    [operands.lattice(at, true, &mut periods).random(operands.position(at))],
-                );
+            let (position, id) =
+                (Position::<_, D>::new(m, call, registers), writers::<1>(&[call.id], registers));
+            let mut seeding = Seeding::load(m, call, registers, 0, true);
+            for at in registers.every(S::f32s::LEN) {
+                seeding.reload(call, registers, at);
+                store_all(m, at, &id, [seeding.lattice().random(position.at(m, at))]);
             }
         }),
     }
@@ -191,24 +170,26 @@ fn noise<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
 ) {
     let channels = (0..4).rposition(|index| call.wants(index)).map_or(0, |last| last + 1);
     let with_slopes = (0..4).any(|index| call.wants_slope(index));
-    let (is_common, is_flat) = (const { D == 2 || D == 3 }, call.periods.is_empty());
+    let is_plain = call.is_plain();
     match (channels, with_slopes) {
-        (1, false) if is_common && is_flat => {
-            outlined!(m, noise_loop::<S, D, N>(m, call, registers, 1, false, false))
+        (1, false) if const { SPECIALIZES && (D == 2 || D == 3) } && is_plain => {
+            outlined!(m, noise_loop::<_, D, N>(m, call, registers, 1, false, false))
         }
-        (1, true) if is_common && is_flat => {
-            outlined!(m, noise_loop::<S, D, N>(m, call, registers, 1, true, false))
+        (1, true) if const { SPECIALIZES && (D == 2 || D == 3) } && is_plain => {
+            outlined!(m, noise_loop::<_, D, N>(m, call, registers, 1, true, false))
         }
-        (2, false) if const { D == 2 } && is_flat => {
-            outlined!(m, noise_loop::<S, D, N>(m, call, registers, 2, false, false))
+        (2, false) if const { SPECIALIZES && D == 2 } && is_plain => {
+            outlined!(m, noise_loop::<_, D, N>(m, call, registers, 2, false, false))
         }
-        (2, true) if const { D == 2 } && is_flat => {
-            outlined!(m, noise_loop::<S, D, N>(m, call, registers, 2, true, false))
+        (2, true) if const { SPECIALIZES && D == 2 } && is_plain => {
+            outlined!(m, noise_loop::<_, D, N>(m, call, registers, 2, true, false))
         }
         (_, false) => {
-            outlined!(m, noise_loop::<S, D, N>(m, call, registers, channels, false, true))
+            outlined!(m, noise_loop::<_, D, N>(m, call, registers, channels, false, true))
         }
-        (_, true) => outlined!(m, noise_loop::<S, D, N>(m, call, registers, channels, true, true)),
+        (_, true) => {
+            outlined!(m, noise_loop::<_, D, N>(m, call, registers, channels, true, true))
+        }
     }
 }
 
@@ -219,17 +200,20 @@ fn noise_loop<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
     registers: &Registers,
     channels: usize,
     with_slopes: bool,
-    may_wrap: bool,
+    is_general: bool,
 ) {
-    let operands = Operands::<S, D>::new(m, call, registers);
-    let mut outputs = [Outputs::<S, D>::new(m, call, 0, N::SCALE, registers); 4];
+    let position = Position::<_, D>::new(m, call, registers);
+    let mut outputs = [Outputs::<_, D>::new(m, call, 0, N::SCALE, registers); 4];
     for index in 1..channels {
         outputs[index] = Outputs::new(m, call, index, N::SCALE, registers);
     }
-    let mut periods = operands.no_periods();
-    for at in registers.vectors::<S>() {
-        let lattice = operands.lattice(at, may_wrap, &mut periods);
-        let noise = N::locate(&lattice, &lattice.cell(operands.position(at)));
+    let mut seeding = Seeding::load(m, call, registers, 0, is_general);
+    for at in registers.every(S::f32s::LEN) {
+        if is_general {
+            seeding.reload(call, registers, at);
+        }
+        let lattice = seeding.lattice();
+        let noise = N::locate(&lattice, &lattice.cell(position.at(m, at)));
         for index in 0..channels {
             outputs[index].store(
                 m,
@@ -243,13 +227,15 @@ fn noise_loop<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
 
 fn cells<S: Simd, const D: usize>(m: Lanes<S>, call: &Call, metric: Metric, registers: &Registers) {
     match metric {
-        Metric::Euclidean if call.wants_only_f1() && call.periods.is_empty() => {
-            outlined!(m, cell_loop::<S, D>(m, call, Metric::Euclidean, registers, true))
+        Metric::Euclidean
+            if const { SPECIALIZES || D == 3 } && call.wants_only_f1() && call.is_plain() =>
+        {
+            outlined!(m, cell_loop::<_, D>(m, call, Metric::Euclidean, registers, true))
         }
-        Metric::Euclidean => {
-            outlined!(m, cell_loop::<S, D>(m, call, Metric::Euclidean, registers, false))
+        Metric::Euclidean if const { SPECIALIZES || D == 3 } => {
+            outlined!(m, cell_loop::<_, D>(m, call, Metric::Euclidean, registers, false))
         }
-        _ => outlined!(m, cell_loop::<S, D>(m, call, metric, registers, false)),
+        _ => outlined!(m, cell_loop::<_, D>(m, call, metric, registers, false)),
     }
 }
 
@@ -261,18 +247,21 @@ fn cell_loop<S: Simd, const D: usize>(
     registers: &Registers,
     is_only_f1: bool,
 ) {
-    let (operands, jitter) =
-        (Operands::<S, D>::new(m, call, registers), registers.reader(call.jitter));
-    let outputs = per_axis!(3, index => Outputs::<S, D>::new(m, call, index, 1.0, registers));
+    let (position, jitter) =
+        (Position::<_, D>::new(m, call, registers), registers.reader(call.jitter));
+    let outputs = per_axis!(3, index => Outputs::<_, D>::new(m, call, index, 1.0, registers));
     let (id, center) = (writers::<1>(&[call.id], registers), writers::<D>(&call.center, registers));
     let wants = [0, 1, 2].map(|index| call.wants(index));
     let second =
         !is_only_f1 && (0..3).any(|index| wants[index] && Field::Value(index).needs_second(metric));
     let wants_owner = id.iter().chain(&center).any(Option::is_some);
-    let mut periods = operands.no_periods();
-    for at in registers.vectors::<S>() {
-        let lattice = operands.lattice(at, !is_only_f1, &mut periods);
-        let cells = Cellular::locate(&lattice, operands.position(at), jitter.load(m, at), metric);
+    let mut seeding = Seeding::load(m, call, registers, 0, !is_only_f1);
+    for at in registers.every(S::f32s::LEN) {
+        if !is_only_f1 {
+            seeding.reload(call, registers, at);
+        }
+        let lattice = seeding.lattice();
+        let cells = Cellular::locate(&lattice, position.at(m, at), m.load(jitter, at), metric);
         let nearest = cells.nearest(second);
         if is_only_f1 {
             outputs[0].store(m, at, cells.distance(&nearest, 0), false);

@@ -1,29 +1,37 @@
-//! The CPU engine: a tape of instructions, each run over a whole tile of samples.
+//! The CPU engine: a tape of instructions, each run over a whole block of samples.
 //!
-//! A tile is large enough to hide the cost of interpreting and small enough to stay in cache, so
-//! the time goes to kernels that LLVM compiled for each instruction set. Tiles are laid over the
-//! whole image, whatever the window, so no bit of a result depends on windows or threads.
+//! A block is large enough to hide the cost of interpreting and small enough to stay in cache, so
+//! the time goes to kernels that LLVM compiled for each instruction set. Tiles of blocks are laid
+//! over the whole image, whatever the window, so no bit of a result depends on windows or threads.
 
 mod allocate;
 mod assemble;
 mod execute;
 mod grid;
 mod lattice;
+#[cfg(target_arch = "x86_64")]
+mod native;
+mod operation;
+mod output;
 mod registers;
 mod surface;
 mod tape;
+mod tile;
 
 pub use surface::{SurfaceEvaluator, SurfacePoint};
 
 use crate::{Points, View};
 use assemble::Layout;
 use execute::Source;
-use fearless_simd::Level;
-use grid::Tile;
-use matgraph_ir::{Bindings, Specialized};
+use fearless_simd::{Level, dispatch};
+use matgraph_ir::{Bindings, Flat, Specialized};
+use matgraph_kernels::Lanes;
+use output::Rows;
 use rayon::prelude::*;
 use registers::Registers;
-use tape::Tape;
+use std::sync::{Arc, OnceLock};
+use tape::{Tape, WIDEST};
+use tile::Tile;
 
 /// An instruction set that this machine can run.
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +60,6 @@ impl SimdLevel {
 
 /// Jobs of fewer samples than this are not worth waking other threads for.
 const PARALLEL_SAMPLES: usize = 1 << 14;
-/// How many points are run at a time.
-const POINT_BATCH: usize = 512;
 
 /// A program with its parameters bound, ready to run.
 ///
@@ -61,31 +67,75 @@ const POINT_BATCH: usize = 512;
 /// first query, and no query allocates after that.
 #[derive(Clone, Debug)]
 pub struct Evaluator {
-    for_images: Tape,
-    for_points: Tape,
+    flat: Arc<Flat>,
     level: Level,
+    /// Each is compiled when it is first needed.
+    for_images: OnceLock<Arc<Tape>>,
+    for_points: OnceLock<Arc<Tape>>,
+    #[cfg(target_arch = "x86_64")]
+    for_one_point: OnceLock<Option<Arc<native::PointRoutine>>>,
 }
 
 impl Evaluator {
     /// Binds a program. `pixel` is the width and height that a filtered program is filtered for,
     /// usually [`View::pixel`]; zeros give exact values.
     pub fn new(program: &Specialized, bindings: &Bindings, pixel: [f64; 2]) -> Self {
-        let flat = program.flatten(bindings, pixel);
-        let [for_images, for_points] =
-            [Layout::Image, Layout::Points].map(|layout| assemble::tape(&flat, layout));
-        Registers::with(&for_images, Tile::MOST_SAMPLES, |_| {});
-        Registers::with(&for_points, POINT_BATCH, |_| {});
-        Self { for_images, for_points, level: Level::new() }
+        Self::on(program.flatten(bindings, pixel).into(), Level::new())
+    }
+
+    fn on(flat: Arc<Flat>, level: Level) -> Self {
+        Self {
+            flat,
+            level,
+            for_images: OnceLock::new(),
+            for_points: OnceLock::new(),
+            #[cfg(target_arch = "x86_64")]
+            for_one_point: OnceLock::new(),
+        }
     }
 
     /// Uses another instruction set than the best.
     pub fn with_level(self, level: SimdLevel) -> Self {
-        Self { level: level.level, ..self }
+        Self::on(self.flat, level.level)
+    }
+
+    /// Compiles now for every kind of query, and sets this thread's scratch memory aside.
+    pub fn prepare(&self) {
+        Registers::with(self.for_images(), Tile::MOST_SAMPLES, |_| {});
+        Registers::with(self.for_points(), self.for_points().block(), |_| {});
+        #[cfg(target_arch = "x86_64")]
+        [self.for_images(), self.for_points()].into_iter().for_each(native::prepare);
+        self.at([0.0; 3], &mut vec![0.0; self.channels()]);
+    }
+
+    fn for_images(&self) -> &Tape {
+        self.for_images.get_or_init(|| compile(&self.flat, Layout::Image, self.level).into())
+    }
+
+    fn for_points(&self) -> &Tape {
+        self.for_points.get_or_init(|| compile(&self.flat, Layout::Points, self.level).into())
     }
 
     /// The number of floats for each sample.
     pub fn channels(&self) -> usize {
-        self.for_points.outputs.len()
+        self.flat.channels.len()
+    }
+
+    /// Computes one point.
+    ///
+    /// # Panics
+    /// If `out` does not hold exactly [`channels`](Self::channels) floats.
+    #[inline]
+    pub fn at(&self, position: [f32; 3], out: &mut [f32]) {
+        assert_eq!(out.len(), self.channels(), "the buffer must fit the channels");
+        #[cfg(target_arch = "x86_64")]
+        if let Some(routine) = self.for_one_point.get_or_init(|| {
+            self.level.as_avx2()?;
+            native::for_one_point(&assemble::tape(&self.flat, Layout::Points)).map(Arc::new)
+        }) {
+            return routine.run(position, out);
+        }
+        self.sample(Points::Position(&[position]), out);
     }
 
     /// Computes the window of a view.
@@ -124,23 +174,20 @@ impl Evaluator {
 
     /// Computes the rows of the window that lie in one row of tiles.
     fn render_strip(&self, view: &View, first_row: u32, out: &mut [f32]) {
-        let ([columns, rows], window, channels) = (Tile::shape(view), view.window, self.channels());
+        let (tape, shape, window) = (self.for_images(), Tile::shape(view), view.window);
         let (left, right) = (window.x as usize, window.x as usize + window.width as usize);
-        let (width, skipped_rows) = (columns as usize, (first_row % rows) as usize);
-        Registers::with(&self.for_images, width * rows as usize, |registers| {
+        let (width, skipped_rows) = (shape[0] as usize, first_row % shape[1]);
+        let pitch = window.width as usize * self.channels();
+        let count = out.len() / pitch;
+        Registers::with(tape, width * shape[1] as usize, |registers| {
             for tile_left in (left - left % width..right).step_by(width) {
-                let tile = Tile::new(view, tile_left as u32, first_row - first_row % rows);
-                execute::run(self.level, &self.for_images, registers, Source::Tile(&tile));
+                let tile = Tile::new(view, shape, tile_left as u32, first_row - skipped_rows);
                 let (from, to) = (tile_left.max(left), (tile_left + width).min(right));
-                for (row, out) in out.chunks_exact_mut(window.width as usize * channels).enumerate()
-                {
-                    let first = (skipped_rows + row) * width + from - tile_left;
-                    registers.interleave(
-                        &self.for_images.outputs,
-                        first,
-                        &mut out[(from - left) * channels..(to - left) * channels],
-                    );
-                }
+                let first = tile.at(from - tile_left, skipped_rows as usize);
+                let rows =
+                    Rows { count, pitch, length: to - from, first, line_pitch: tile.at(WIDEST, 0) };
+                let out = &mut out[(from - left) * self.channels()..];
+                run(self.level, tape, registers, Source::Tile(&tile), rows, out);
             }
         });
     }
@@ -152,24 +199,57 @@ impl Evaluator {
     pub fn sample(&self, points: Points, out: &mut [f32]) {
         let channels = self.channels();
         assert_eq!(out.len(), points.len() * channels, "the buffer must fit the points");
+        let tape = self.for_points();
+        let size = tape.block();
         let batch = |(index, out): (usize, &mut [f32])| {
-            let (first, count) = (index * POINT_BATCH, out.len() / channels);
-            Registers::with(&self.for_points, count, |registers| {
-                execute::run(
-                    self.level,
-                    &self.for_points,
-                    registers,
-                    Source::Points(points.slice(first..first + count)),
-                );
-                registers.interleave(&self.for_points.outputs, 0, out);
-            });
+            let points = points.slice(index * size..points.len().min((index + 1) * size));
+            run_list(self.level, tape, Source::Points(points), out);
         };
         if is_parallel(points.len()) {
-            out.par_chunks_mut(POINT_BATCH * channels.max(1)).enumerate().for_each(batch);
+            out.par_chunks_mut(size * channels.max(1)).enumerate().for_each(batch);
         } else {
-            out.chunks_mut(POINT_BATCH * channels.max(1)).enumerate().for_each(batch);
+            out.chunks_mut(size * channels.max(1)).enumerate().for_each(batch);
         }
     }
+}
+
+fn compile(flat: &Flat, layout: Layout, level: Level) -> Tape {
+    let mut tape = assemble::tape(flat, layout);
+    #[cfg(target_arch = "x86_64")]
+    if level.as_avx2().is_some() {
+        let isa = if level.as_avx512().is_some() { native::Isa::Avx512 } else { native::Isa::Avx2 };
+        native::compile(&mut tape, isa);
+    }
+    allocate::registers(tape)
+}
+
+/// Runs a batch, and copies some of its samples out.
+fn run(
+    level: Level,
+    tape: &Tape,
+    registers: &mut Registers,
+    source: Source,
+    rows: Rows,
+    out: &mut [f32],
+) {
+    dispatch!(level, simd => {
+        execute::run(Lanes(simd), tape, registers, source);
+        output::copy(Lanes(simd), registers, &tape.outputs, rows, out);
+    });
+}
+
+/// Runs a batch of points.
+fn run_list(level: Level, tape: &Tape, source: Source, out: &mut [f32]) {
+    Registers::with(tape, source.len(), |registers| {
+        if let Source::Points(points) = source {
+            let (next, size) = match points {
+                Points::Uv(points) => (points.as_ptr_range().end.addr(), 2),
+                Points::Position(points) => (points.as_ptr_range().end.addr(), 3),
+            };
+            registers.upcoming = [[next, size], [out.as_ptr().addr(), tape.outputs.len()]];
+        }
+        run(level, tape, registers, source, Rows::list(source.len()), out);
+    });
 }
 
 fn is_parallel(samples: usize) -> bool {

@@ -1,30 +1,77 @@
-//! The memory that a tape runs in. This is the only unsafe code of the project: a bounds check on
-//! each load would cost as much as the instruction that it serves.
+//! The memory that a tape runs in. It is unsafe code, because a bounds check on each load would
+//! cost as much as the instruction that it serves.
 #![allow(unsafe_code)]
 
 use super::tape::{Line, Place, Tape, WIDEST};
 use fearless_simd::prelude::*;
-use matgraph_kernels::Lanes;
-use std::{cell::Cell, marker::PhantomData, slice};
+use matgraph_kernels::{Lanes, Machine};
+use std::{cell::RefCell, marker::PhantomData, ops::Range, ptr::NonNull, slice, thread::LocalKey};
+
+/// Memory that a thread keeps for its next query.
+pub(super) type Scratch = RefCell<Vec<Line>>;
 
 thread_local! {
-    static SCRATCH: Cell<Vec<Line>> = const { Cell::new(Vec::new()) };
+    static SCRATCH: Scratch = const { RefCell::new(Vec::new()) };
 }
+
+/// Lends at least `lines` of scratch memory, with whatever was last in it.
+#[inline(always)]
+pub(super) fn with_scratch<R>(
+    scratch: &'static LocalKey<Scratch>,
+    lines: usize,
+    body: impl FnOnce(&mut [Line]) -> R,
+) -> R {
+    scratch.with_borrow_mut(|scratch| {
+        if scratch.len() < lines {
+            scratch.resize(lines, Line::default());
+        }
+        body(scratch)
+    })
+}
+
+/// Samples are run in multiples of this.
+pub(super) const SMALLEST: usize = 4 * WIDEST;
 
 /// The registers of one tape, for one batch of samples.
 pub(super) struct Registers<'a> {
-    memory: *mut f32,
+    /// One for each kind of [`Place`], so that finding a place takes no branch.
+    banks: [Bank; 3],
+    /// The samples that instructions now run over.
+    current: Range<usize>,
+    /// The points of the next batch and the results of this one: for each an address, which is
+    /// never read, and the words of a sample. Native code prefetches them as it goes.
+    pub upcoming: [[usize; 2]; 2],
+    memory: PhantomData<&'a ()>,
+}
+
+/// Places of one size.
+struct Bank {
+    start: NonNull<f32>,
     count: usize,
-    /// The words in each register, a multiple of [`WIDEST`].
-    words: usize,
-    samples: usize,
-    constants: &'a [Line],
+    stride: usize,
+    /// One less than a power of two, which is no more than the stride.
+    mask: usize,
+}
+
+impl Bank {
+    /// The padding keeps the same sample of different registers out of one cache set.
+    #[inline(always)]
+    fn lines(count: usize, words: usize) -> usize {
+        count * (words / WIDEST + 1)
+    }
+
+    /// `words` is a power of two.
+    #[inline(always)]
+    fn of_registers(lines: &mut [Line], count: usize, words: usize) -> Self {
+        let start = NonNull::from(&mut lines[..Self::lines(count, words)]).cast();
+        Self { start, count, stride: words + WIDEST, mask: words - 1 }
+    }
 }
 
 /// A place to load from. An index is masked, so any index stays inside the place.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
-    start: *const f32,
+    start: NonNull<f32>,
     mask: usize,
     registers: PhantomData<&'a ()>,
 }
@@ -34,173 +81,135 @@ pub(super) struct Reader<'a> {
 pub(super) struct Writer<'a>(Reader<'a>);
 
 impl Registers<'_> {
-    /// Lends this thread's scratch memory. Registers start with whatever was last in them.
+    /// Lends the registers for a batch.
+    #[inline(always)]
     pub fn with<R>(tape: &Tape, samples: usize, body: impl FnOnce(&mut Registers) -> R) -> R {
-        let words = samples.next_power_of_two().max(WIDEST);
-        let mut scratch = SCRATCH.take();
-        let lines = tape.registers * Self::stride(words) / WIDEST;
-        if scratch.len() < lines {
-            scratch.resize(lines, Line::default());
-        }
-        let memory = scratch.as_mut_ptr().cast();
-        let result = body(&mut Registers {
-            memory,
-            count: tape.registers,
-            words,
-            samples,
-            constants: &tape.constants,
-        });
-        SCRATCH.set(scratch);
-        result
+        let batch = samples.next_power_of_two().max(SMALLEST);
+        let block = tape.block().next_power_of_two().clamp(SMALLEST, batch);
+        let (split, end) =
+            (Bank::lines(tape.registers, block), Bank::lines(tape.batch_registers, batch));
+        with_scratch(&SCRATCH, split + end, |scratch| {
+            let (for_block, for_batch) = scratch.split_at_mut(split);
+            let constants = NonNull::from(&tape.constants[..]).cast();
+            let banks = [
+                Bank { start: constants, count: tape.constants.len(), stride: WIDEST, mask: 0 },
+                Bank::of_registers(for_block, tape.registers, block),
+                Bank::of_registers(for_batch, tape.batch_registers, batch),
+            ];
+            let upcoming = [[constants.addr().get(), 0]; 2];
+            body(&mut Registers { banks, current: 0..0, upcoming, memory: PhantomData })
+        })
     }
 
-    /// The padding keeps the same sample of different registers out of one cache set.
-    const fn stride(words: usize) -> usize {
-        words + WIDEST
-    }
-
-    /// The first sample of each [`Line`].
+    /// Makes instructions run over these samples. Only registers for the batch can hold more than
+    /// a block of them.
     #[inline(always)]
-    pub fn lines(&self) -> impl Iterator<Item = usize> + use<> {
-        (0..self.samples.div_ceil(WIDEST)).map(|index| index * WIDEST)
+    pub fn focus(&mut self, samples: Range<usize>) {
+        self.current = samples.start..samples.end.next_multiple_of(SMALLEST);
     }
 
-    /// The first sample of each vector.
+    /// The first sample of each vector of `lanes` samples.
     #[inline(always)]
-    pub fn vectors<S: Simd>(&self) -> impl Iterator<Item = usize> + use<S> {
-        (0..self.samples.div_ceil(S::f32s::LEN)).map(|index| index * S::f32s::LEN)
+    pub fn every(&self, lanes: usize) -> impl Iterator<Item = usize> + use<> {
+        let Range { start, end } = self.current;
+        (0..(end - start) / lanes).map(move |index| start + index * lanes)
     }
 
     #[inline(always)]
     pub fn reader(&self, place: Place) -> Reader<'_> {
-        let (start, mask) = match place {
-            Place::Constant(index) => (self.constants[index as usize].0.as_ptr(), 0),
-            Place::Register(index) => {
-                assert!((index as usize) < self.count);
-                (
-                    self.memory
-                        .wrapping_add(index as usize * Self::stride(self.words))
-                        .cast_const(),
-                    self.words - 1,
-                )
-            }
+        let (bank, index) = match place {
+            Place::Constant(index) => (0, index as usize),
+            Place::Register(index) => (1, index as usize),
+            Place::Batch(index) => (2, index as usize),
         };
-        Reader { start, mask, registers: PhantomData }
+        let Bank { start, count, stride, mask } = self.banks[bank];
+        assert!(index < count);
+        // SAFETY: the bank holds `count` places.
+        Reader { start: unsafe { start.add(index * stride) }, mask, registers: PhantomData }
     }
 
     #[inline(always)]
     pub fn writer(&self, place: Place) -> Writer<'_> {
-        assert!(matches!(place, Place::Register(_)));
+        assert!(!matches!(place, Place::Constant(_)));
         Writer(self.reader(place))
     }
 
     /// The word of a constant.
+    #[inline(always)]
     pub fn constant(&self, place: Place) -> f32 {
-        self.reader(place).word(0)
+        self.reader(place).words(0)[0]
     }
 
-    /// The words of a register.
+    /// The current samples of a register.
     #[inline(always)]
     pub fn words(&mut self, place: Place) -> &mut [f32] {
-        let start = self.writer(place).0.start.cast_mut();
-        // SAFETY: a register has `words` floats, and `&mut self` rules out any reader or writer.
-        unsafe { slice::from_raw_parts_mut(start, self.words) }
-    }
-
-    /// Computes one sample at a time, for what has no vector instruction.
-    pub fn map_words(&mut self, operands: [Place; 2], out: Place, f: impl Fn(f32, f32) -> f32) {
-        for sample in 0..self.samples.next_multiple_of(WIDEST) {
-            let [a, b] = operands.map(|place| self.reader(place).word(sample));
-            self.words(out)[sample] = f(a, b);
-        }
-    }
-
-    /// Copies samples from `first` on into `out`, one word of each channel at a time.
-    #[inline]
-    pub fn interleave(&mut self, channels: &[Place], first: usize, out: &mut [f32]) {
-        match *channels {
-            [only @ Place::Register(_)] => {
-                out.copy_from_slice(&self.words(only)[first..first + out.len()])
-            }
-            [a, b] => self.interleave_few([a, b], first, out),
-            [a, b, c] => self.interleave_few([a, b, c], first, out),
-            [a, b, c, d] => self.interleave_few([a, b, c, d], first, out),
-            _ => self.interleave_any(channels, first, out),
-        }
-    }
-
-    fn interleave_few<const N: usize>(&self, channels: [Place; N], first: usize, out: &mut [f32]) {
-        let (readers, (out, _)) =
-            (channels.map(|place| self.reader(place)), out.as_chunks_mut::<N>());
-        if readers.iter().any(|reader| reader.mask == 0) {
-            return self.interleave_any(&channels, first, out.as_flattened_mut());
-        }
-        // SAFETY: each is a register of `words` floats, and nothing is stored while these live.
-        let columns =
-            readers.map(|reader| unsafe { slice::from_raw_parts(reader.start, self.words) });
-        let columns = columns.map(|column| &column[first..][..out.len()]);
-        for sample in 0..out.len() {
-            out[sample] = std::array::from_fn(|channel| columns[channel][sample]);
-        }
-    }
-
-    fn interleave_any(&self, channels: &[Place], first: usize, out: &mut [f32]) {
-        for (channel, &place) in channels.iter().enumerate() {
-            let reader = self.reader(place);
-            for (sample, out) in out.chunks_exact_mut(channels.len()).enumerate() {
-                out[channel] = reader.word(first + sample);
-            }
-        }
+        let Writer(Reader { start, mask, .. }) = self.writer(place);
+        // SAFETY: a register has `mask + 1` floats, and `&mut self` rules out any reader or writer.
+        let all = unsafe { slice::from_raw_parts_mut(start.as_ptr(), mask + 1) };
+        &mut all[self.current.start & mask..][..self.current.len()]
     }
 }
 
 impl Reader<'_> {
-    /// Just the [`Line`] that holds a sample, whose vectors need no further masking.
+    /// Just the `length` samples around one, whose vectors need no further masking.
+    #[inline(always)]
+    fn run(self, sample: usize, length: usize) -> Self {
+        Self { start: self.address(sample, length), mask: length - 1, ..self }
+    }
+
+    /// Just the [`Line`] that holds a sample.
     #[inline(always)]
     pub fn line(self, sample: usize) -> Self {
-        Self {
-            start: self.start.wrapping_add(sample & self.mask & !(WIDEST - 1)),
-            mask: WIDEST - 1,
-            ..self
-        }
+        self.run(sample, WIDEST)
     }
 
+    /// The words of the [`Line`] that holds a sample.
     #[inline(always)]
-    fn word(self, sample: usize) -> f32 {
+    pub fn words(self, sample: usize) -> [f32; WIDEST] {
+        // SAFETY: the address starts a whole line inside the place.
+        unsafe { self.address(sample, WIDEST).cast::<Line>().read().0 }
+    }
+
+    /// `lanes` is a power of two, and no more than the place holds.
+    #[inline(always)]
+    fn address(self, sample: usize, lanes: usize) -> NonNull<f32> {
         // SAFETY: the mask keeps the index inside the place.
-        unsafe { self.start.add(sample & self.mask).read() }
-    }
-
-    #[inline(always)]
-    fn address<S: Simd>(self, sample: usize) -> *const f32 {
-        const { assert!(S::f32s::LEN <= WIDEST) };
-        self.start.wrapping_add(sample & (self.mask & !(S::f32s::LEN - 1)))
-    }
-
-    /// The vector that holds a sample.
-    #[inline(always)]
-    pub fn load<S: Simd>(self, m: Lanes<S>, sample: usize) -> S::f32s {
-        // SAFETY: the address starts a whole vector inside the place, and the slice ends here.
-        S::f32s::from_slice(m.0, unsafe {
-            slice::from_raw_parts(self.address::<S>(sample), S::f32s::LEN)
-        })
+        unsafe { self.start.add(sample & (self.mask & !(lanes - 1))) }
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// Just the `N` samples around one, whose vectors need no further masking.
     #[inline(always)]
-    pub fn line(self, sample: usize) -> Self {
-        Self(self.0.line(sample))
+    pub fn run<const N: usize>(self, sample: usize) -> Self {
+        const { assert!(N.is_power_of_two() && WIDEST <= N && N <= SMALLEST) };
+        Self(self.0.run(sample, N))
     }
 
     #[inline(always)]
-    pub fn load<S: Simd>(self, m: Lanes<S>, sample: usize) -> S::f32s {
-        self.0.load(m, sample)
+    pub fn reader(self) -> Reader<'a> {
+        self.0
+    }
+}
+
+/// Loads and stores of the vector that holds a sample.
+pub(super) trait Vectors: Machine {
+    fn load(self, from: Reader, sample: usize) -> Self::F;
+    fn store(self, to: Writer, sample: usize, vector: Self::F);
+}
+
+impl<S: Simd> Vectors for Lanes<S> {
+    #[inline(always)]
+    fn load(self, from: Reader, sample: usize) -> S::f32s {
+        const { assert!(S::f32s::LEN <= WIDEST) };
+        let address = from.address(sample, S::f32s::LEN).as_ptr();
+        // SAFETY: the address starts a whole vector inside the place, and the slice ends here.
+        S::f32s::from_slice(self.0, unsafe { slice::from_raw_parts(address, S::f32s::LEN) })
     }
 
     #[inline(always)]
-    pub fn store<S: Simd>(self, _: Lanes<S>, sample: usize, vector: S::f32s) {
-        let address = self.0.address::<S>(sample).cast_mut();
+    fn store(self, to: Writer, sample: usize, vector: S::f32s) {
+        let address = to.0.address(sample, S::f32s::LEN).as_ptr();
         // SAFETY: as for `load`; a writer points into scratch memory, which only this thread has.
         vector.store_slice(unsafe { slice::from_raw_parts_mut(address, S::f32s::LEN) });
     }

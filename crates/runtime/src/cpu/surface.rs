@@ -1,8 +1,8 @@
 //! Samples on a mesh, where each has its own `uv`, normal and footprint.
 
-use super::assemble::{self, Layout};
-use super::execute::{self, Source};
-use super::{POINT_BATCH, registers::Registers, tape::Tape};
+use super::assemble::Layout;
+use super::execute::Source;
+use super::{compile, run_list, tape::Tape};
 use fearless_simd::Level;
 use matgraph_ir::{Bindings, Input, Specialized};
 
@@ -24,34 +24,29 @@ impl SurfacePoint {
 
     #[inline(always)]
     pub(super) fn gather(points: &[Self], axis: usize, words: &mut [f32]) {
-        let (words, spare) = words.split_at_mut(points.len());
         for (word, point) in words.iter_mut().zip(points) {
             *word = point.0.as_flattened()[axis];
         }
-        spare.fill(words[0]);
     }
 }
 
 /// A program with its parameters bound, ready to run on the calling thread.
 #[derive(Clone, Debug)]
-pub struct SurfaceEvaluator(Tape);
+pub struct SurfaceEvaluator(std::sync::Arc<Tape>);
 
 impl SurfaceEvaluator {
     /// Binds a program.
     pub fn new(program: &Specialized, bindings: &Bindings) -> Self {
-        Self(assemble::tape(&program.flatten_for_surface(bindings), Layout::Surface))
+        Self(compile(&program.flatten_for_surface(bindings), Layout::Surface, Level::new()).into())
     }
 
     /// The channels of each point in turn.
     pub fn sample(&self, points: &[SurfacePoint]) -> Vec<f32> {
         let Self(tape) = self;
         let mut out = vec![0.0; points.len() * tape.outputs.len()];
-        let batches = out.chunks_mut(POINT_BATCH * tape.outputs.len().max(1));
-        for (points, out) in points.chunks(POINT_BATCH).zip(batches) {
-            Registers::with(tape, points.len(), |registers| {
-                execute::run(Level::new(), tape, registers, Source::Surface(points));
-                registers.interleave(&tape.outputs, 0, out);
-            });
+        let batches = out.chunks_mut(tape.block() * tape.outputs.len().max(1));
+        for (points, out) in points.chunks(tape.block()).zip(batches) {
+            run_list(Level::new(), tape, Source::Surface(points), out);
         }
         out
     }

@@ -2,7 +2,7 @@
 
 use matgraph_ir::{Kernel, Prim};
 
-/// The lanes of the widest vector. Registers hold a multiple of this many samples.
+/// The lanes of the widest vector.
 pub(super) const WIDEST: usize = 16;
 
 /// Where an instruction reads or writes: one 32-bit word for each sample. A boolean is all ones
@@ -11,8 +11,10 @@ pub(super) const WIDEST: usize = 16;
 pub(super) enum Place {
     /// The same word for every sample, by its index in [`Tape::constants`].
     Constant(u32),
-    /// A register. Until they are allocated, each value has one of its own.
+    /// A register for one block of samples. Until they are allocated, each value has its own.
     Register(u32),
+    /// A register for the whole batch: the result of a grid call, or an output.
+    Batch(u32),
 }
 
 impl Place {
@@ -25,16 +27,20 @@ impl Place {
 #[repr(C, align(64))]
 pub(super) struct Line(pub [f32; WIDEST]);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Tape {
+    /// The calls at affine positions, which run first, and over a whole tile.
+    pub grid: Vec<GridCall>,
+    /// All else, which runs block by block.
     pub instructions: Vec<Instruction>,
     pub constants: Vec<Line>,
     pub registers: usize,
+    pub batch_registers: usize,
     pub outputs: Vec<Place>,
     pub atlas: std::sync::Arc<matgraph_ir::Atlas>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) enum Instruction {
     /// Reads one component of `position`, or on a surface of any input.
     Coordinate {
@@ -61,6 +67,9 @@ pub(super) enum Instruction {
         length: usize,
     },
     Resume,
+    /// Several of these, compiled.
+    #[cfg(target_arch = "x86_64")]
+    Native(Box<super::native::Routine>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,10 +81,6 @@ pub(super) enum Operation {
     MulSub,
     /// `c - a * b`.
     SubMul,
-    /// `sign(a) * b * c`, from the slope of an `abs`.
-    SignMul,
-    /// `c` where `a <= b`, else 0, from the slope of a `min` or a `max`.
-    Gate,
 }
 
 /// `c + u * [0] + v * [1] + z * [2]`, with `c` last.
@@ -87,19 +92,27 @@ pub(super) struct Call {
     pub kernel: Kernel,
     /// For each axis, the position is `x * scale + offset`.
     pub position: Vec<Scaled>,
-    /// The position, if it is affine in an image. The call then fills `position` itself if it
-    /// cannot take a grid path.
-    pub affine: Option<Vec<Affine>>,
     pub salt: Vec<Place>,
     pub jitter: Place,
     /// The components of each jump, then of its dual.
     pub periods: Vec<Place>,
+    /// Whether the salt and the periods are constants.
+    pub is_uniform: bool,
     /// For each channel of a noise, or each distance of cells: its value, then its slopes.
     pub sums: [[Option<Sum>; 5]; 4],
     pub id: Option<Place>,
     pub center: [Option<Place>; 4],
     /// A register for results that are not wanted, which is quicker than a branch around them.
     pub spare: Place,
+}
+
+/// A call that fills its own position if it cannot take a grid path.
+#[derive(Debug)]
+pub(super) struct GridCall {
+    pub call: Call,
+    pub position: Vec<Affine>,
+    #[cfg(target_arch = "x86_64")]
+    pub pixel_by_pixel: super::native::LoneCall,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -117,7 +130,37 @@ pub(super) struct Sum {
     pub onto: Place,
 }
 
+impl Instruction {
+    /// The places that it reads.
+    #[cfg(target_arch = "x86_64")]
+    pub fn operands(&self) -> Vec<Place> {
+        match self {
+            Self::Coordinate { .. } | Self::Resume => Vec::new(),
+            Self::Map { operands, .. } => operands.into(),
+            Self::Texel { at, .. } => at.into(),
+            Self::Skip { unless, .. } => vec![*unless],
+            Self::Native(routine) => routine.inputs.clone(),
+            Self::Call(call) => {
+                let addends = call.sums.as_flattened().iter().flatten().map(|sum| &sum.onto);
+                let position = call.position.iter().map(|axis| &axis.x);
+                position
+                    .chain(addends)
+                    .chain(&call.salt)
+                    .chain(&call.periods)
+                    .chain([&call.jitter])
+                    .copied()
+                    .collect()
+            }
+        }
+    }
+}
+
 impl Call {
+    /// Whether every sample has the same lattice, and that never repeats.
+    pub fn is_plain(&self) -> bool {
+        self.is_uniform && self.periods.is_empty()
+    }
+
     /// Whether any slope of this value is written.
     pub fn wants_slope(&self, index: usize) -> bool {
         self.sums[index][1..].iter().any(Option::is_some)
@@ -137,5 +180,18 @@ impl Call {
     /// Where a value (part 0) or one of its slopes goes.
     pub fn sum(&self, index: usize, part: usize) -> Sum {
         self.sums[index][part].unwrap_or(Sum { out: self.spare, weight: 0.0, onto: Place::ZERO })
+    }
+}
+
+impl Tape {
+    /// How many samples instructions run over at a time: as many as keep the registers in the
+    /// first-level cache, but enough to hide the cost of interpreting.
+    #[inline(always)]
+    pub fn block(&self) -> usize {
+        match self.registers {
+            ..=6 => 1024,
+            7..=12 => 512,
+            _ => 256,
+        }
     }
 }

@@ -1,133 +1,51 @@
 //! Kernel calls whose position is affine in the pixel: neighbours share their lattice work.
 //!
-//! Which path runs depends on the size of cells in pixels, never on where the tile is.
+//! Which path runs depends on the size of cells in pixels, never on the window or the width of
+//! vectors.
 
 mod cells;
 mod cubic;
 mod simplex;
 
-use super::lattice::{self, outlined};
-use super::registers::Registers;
-use super::tape::{Affine, Call, Place, WIDEST};
-use crate::View;
+use super::execute::outlined;
+use super::lattice;
+use super::registers::{Registers, Vectors};
+use super::tape::{Affine, GridCall, WIDEST};
+use super::tile::{COUNTING, Ramp, Tile, counting, line};
 use fearless_simd::prelude::*;
-use matgraph_ir::{Basis, Kernel};
-use matgraph_kernels::lattice::{Lattice, MAX_PERIODS, Period};
-use matgraph_kernels::{Exact, Lanes, Machine, per_axis};
-use std::num::Wrapping;
+use matgraph_ir::{Basis, Field, Kernel};
+use matgraph_kernels::{Lanes, Machine, per_axis};
 
-/// A rectangle of pixels that is run as one batch, row by row.
-pub(super) struct Tile {
-    columns: usize,
-    rows: usize,
-    /// The position of its top left pixel.
-    first: [f64; 3],
-    /// The change of `u` to the next column, and of `v` to the next row.
-    steps: [f64; 2],
-}
+/// Beyond this, a float32 cannot count cells.
+const FARTHEST: f64 = 8e6;
 
-/// A coordinate over a tile: `first + across * column + down * row`.
-#[derive(Clone, Copy, Default)]
-struct Ramp {
-    first: f64,
-    across: f64,
-    down: f64,
-}
-
-impl Ramp {
-    /// The least and the greatest value in a tile.
-    #[inline(always)]
-    fn bounds(self, tile: &Tile) -> (f64, f64) {
-        let (wide, tall) =
-            (self.across * (tile.columns - 1) as f64, self.down * (tile.rows - 1) as f64);
-        (self.first + wide.min(0.0) + tall.min(0.0), self.first + wide.max(0.0) + tall.max(0.0))
-    }
-
-    /// How much it changes over any tile.
-    fn extent(self, tile: &Tile) -> f64 {
-        self.across.abs() * tile.columns as f64 + self.down.abs() * tile.rows as f64
-    }
-}
-
-impl Tile {
-    const MOST_COLUMNS: usize = 64;
-    const MOST_ROWS: usize = 32;
-    pub const MOST_SAMPLES: usize = Self::MOST_COLUMNS * Self::MOST_ROWS;
-
-    /// The columns and rows of a view's tiles. They depend on nothing but the size of the image.
-    pub fn shape(view: &View) -> [u32; 2] {
-        let [width, height] = view.size;
-        [
-            width.clamp(WIDEST as u32, Self::MOST_COLUMNS as u32).next_multiple_of(WIDEST as u32),
-            height.clamp(2, Self::MOST_ROWS as u32).next_multiple_of(2),
-        ]
-    }
-
-    pub fn new(view: &View, left: u32, top: u32) -> Self {
-        let ([columns, rows], [u, v], [width, height]) =
-            (Self::shape(view), view.uv(left, top), view.pixel());
-        Self {
-            columns: columns as usize,
-            rows: rows as usize,
-            first: [u, v, view.z],
-            steps: [width, -height],
+/// Whether a call has a grid path, for cells that are large enough.
+pub(super) fn has_path(
+    kernel: Kernel,
+    position: &[Affine],
+    mut fields: impl Iterator<Item = Field>,
+) -> bool {
+    // Axis 1 follows the rows, and no other does.
+    let is_upright =
+        position.iter().enumerate().all(|(axis, form)| form[usize::from(axis != 1)] == 0.0);
+    match (kernel, position.len()) {
+        (Kernel::Noise(Basis::Simplex), 2 | 3) => true,
+        (Kernel::Noise(_), 2 | 3) => {
+            is_upright && fields.all(|field| matches!(field, Field::Value(_)))
         }
-    }
-
-    fn ramp(&self, [u, v, z, constant]: Affine) -> Ramp {
-        let first = constant + u * self.first[0] + v * self.first[1] + z * self.first[2];
-        Ramp { first, across: u * self.steps[0], down: v * self.steps[1] }
-    }
-
-    /// Writes one component of `position`, rounded once from double precision.
-    #[inline(always)]
-    pub fn fill_coordinate(&self, axis: usize, words: &mut [f32]) {
-        self.fill(self.ramp(std::array::from_fn(|index| f64::from(index == axis))), words);
-    }
-
-    #[inline(always)]
-    fn fill(&self, ramp: Ramp, words: &mut [f32]) {
-        let words = &mut words[..self.columns * self.rows];
-        for (row, words) in words.chunks_exact_mut(self.columns).enumerate() {
-            let first = ramp.first + ramp.down * row as f64;
-            for (word, column) in words.iter_mut().zip(&COUNTING) {
-                *word = (first + ramp.across * f64::from(*column)) as f32;
-            }
-        }
+        (Kernel::Cellular(_), 2) => fields.eq([Field::Value(0)]),
+        _ => false,
     }
 }
 
-/// 0, 1, 2 and so on, for as many columns as a tile has.
-const COUNTING: [f32; Tile::MOST_COLUMNS] = {
-    let (mut numbers, mut index) = ([0.0; Tile::MOST_COLUMNS], 0);
-    while index < numbers.len() {
-        numbers[index] = index as f32;
-        index += 1;
-    }
-    numbers
-};
-
-/// The numbers of a vector's worth of columns or rows.
-#[inline(always)]
-fn counting<S: Simd>(m: Lanes<S>, first: usize) -> S::f32s {
-    S::f32s::from_slice(m.0, &COUNTING[first..first + S::f32s::LEN])
-}
-
-pub(super) fn call<S: Simd>(
-    m: Lanes<S>,
-    call: &Call,
-    affine: &[Affine],
-    tile: &Tile,
-    registers: &mut Registers,
-) {
-    let ramps: [Ramp; 4] = std::array::from_fn(|axis| {
-        affine.get(axis).map_or(Ramp::default(), |&form| tile.ramp(form))
-    });
+pub(super) fn call<S: Simd>(m: Lanes<S>, grid: &GridCall, tile: &Tile, registers: &mut Registers) {
+    let GridCall { call, position, .. } = grid;
+    let ramps =
+        per_axis!(4, axis => position.get(axis).map_or(Ramp::default(), |&form| tile.ramp(form)));
     let [x, y, z, _] = ramps;
-    // Beyond this, cells no longer have the integer coordinates that the grid paths count with.
-    let is_near = ramps.iter().all(|ramp| ramp.first.abs() < 1e9);
+    let is_near = ramps.iter().all(|ramp| ramp.first.abs() < FARTHEST);
     let is_done = is_near
-        && match (call.kernel, affine.len()) {
+        && match (call.kernel, position.len()) {
             (Kernel::Noise(Basis::Simplex), 2) => simplex::splat(m, call, [x, y], tile, registers),
             (Kernel::Noise(Basis::Simplex), 3) => {
                 simplex::splat(m, call, [x, y, z], tile, registers)
@@ -153,46 +71,72 @@ pub(super) fn call<S: Simd>(
         outlined!(
             m,
             for (axis, ramp) in call.position.iter().zip(ramps) {
-                tile.fill(ramp, registers.words(axis.x));
+                let (out, down) = (registers.writer(axis.x), m.float(ramp.down));
+                for left in columns::<S>(tile) {
+                    let (top, at) =
+                        (line(m, ramp.first, ramp.across, counting(m, left)), tile.at(left, 0));
+                    for (row, &number) in COUNTING[..tile.rows].iter().enumerate() {
+                        m.store(out, at + row * WIDEST, m.fma(splat(m, number), down, top));
+                    }
+                }
             }
         );
+        #[cfg(target_arch = "x86_64")]
+        if let Some(routine) = grid.pixel_by_pixel.routine(call) {
+            return routine.run(registers);
+        }
         lattice::call(m, call, registers);
     }
 }
 
-fn no_periods<const D: usize>() -> [Period<f64, D>; MAX_PERIODS] {
-    [Period { jump: [0.0; D], dual: [0.0; D] }; MAX_PERIODS]
+/// The first column of each vector of a row.
+#[inline(always)]
+fn columns<S: Simd>(tile: &Tile) -> impl Iterator<Item = usize> + use<S> {
+    (0..tile.columns / S::f32s::LEN).map(|index| index * S::f32s::LEN)
 }
 
-/// The lattice of a call whose salt and periods are constants, for one vertex at a time.
 #[inline(always)]
-fn scalar_lattice<'a, const D: usize>(
-    call: &Call,
-    registers: &Registers,
-    periods: &'a mut [Period<f64, D>; MAX_PERIODS],
-) -> Lattice<'a, Exact, D> {
-    let vector =
-        |places: &[Place]| per_axis!(D, axis => f64::from(registers.constant(places[axis])));
-    for (period, places) in periods.iter_mut().zip(call.periods.chunks_exact(2 * D)) {
-        *period = Period { jump: vector(places), dual: vector(&places[D..]) };
+fn splat<S: Simd>(m: Lanes<S>, x: f32) -> S::f32s {
+    S::f32s::splat(m.0, x)
+}
+
+/// The lattice points of a box, a vector of them at a time.
+struct Vertices<const D: usize> {
+    /// The lowest.
+    corner: [f64; D],
+    counts: [f64; D],
+}
+
+impl<const D: usize> Vertices<D> {
+    #[inline(always)]
+    fn vectors<S: Simd>(&self) -> usize {
+        (self.counts.iter().product::<f64>() as i32 as usize).div_ceil(S::f32s::LEN)
     }
-    let salt = per_axis!(D, axis => Wrapping(registers.constant(call.salt[axis]).to_bits()));
-    Lattice { m: Exact, salt, periods: &periods[..call.periods.len() / (2 * D)] }
-}
 
-/// Readies a register to be added to, starting from `first`.
-#[inline(always)]
-fn start_sum<S: Simd>(m: Lanes<S>, out: Place, first: Place, registers: &Registers) {
-    if out != first {
-        let (out, first) = (registers.writer(out), registers.reader(first));
-        for at in registers.vectors::<S>() {
-            out.store(m, at, first.load(m, at));
+    /// The steps from the corner to each point of a vector, and which lanes are inside the box.
+    #[inline(always)]
+    fn steps<S: Simd>(&self, m: Lanes<S>, vector: usize) -> ([S::f32s; D], S::mask32s) {
+        let mut steps = [counting(m, 0) + splat(m, (vector * S::f32s::LEN) as i32 as f32); D];
+        for axis in 1..D {
+            let count = m.float(self.counts[axis - 1]);
+            steps[axis] = m.floor(m.div(steps[axis - 1] + m.float(0.5), count));
+            steps[axis - 1] = m.fma(-steps[axis], count, steps[axis - 1]);
         }
+        (steps, m.lt(steps[D - 1], m.float(self.counts[D - 1])))
+    }
+
+    #[inline(always)]
+    fn point<S: Simd>(&self, m: Lanes<S>, steps: [S::f32s; D]) -> [S::f32s; D] {
+        per_axis!(D, axis => steps[axis] + m.float(self.corner[axis]))
     }
 }
 
-/// `first + step * index` for a vector of indices.
+/// The indices of the bits that are set, in order.
 #[inline(always)]
-fn line<S: Simd>(m: Lanes<S>, first: f64, step: f64, indices: S::f32s) -> S::f32s {
-    m.fma(m.float(step), indices, m.float(first))
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        index
+    })
 }

@@ -3,18 +3,18 @@
 //! The tile is a plane through the lattice. In a frame whose first axis follows its rows, the
 //! squared distance to a vertex is `along² + aside² + away²`, and only `along` changes in a row.
 
-use super::{Ramp, Tile, counting, line, start_sum};
-use crate::cpu::lattice::outlined;
-use crate::cpu::registers::{Registers, Writer};
-use crate::cpu::tape::{Call, Sum};
+use super::{Vertices, set_bits, splat as all};
+use crate::cpu::execute::outlined;
+use crate::cpu::lattice::Seeding;
+use crate::cpu::registers::{Registers, Vectors, Writer};
+use crate::cpu::tape::{Call, Sum, WIDEST};
+use crate::cpu::tile::{COUNTING, Ramp, Tile, counting, real};
 use fearless_simd::prelude::*;
 use matgraph_kernels::simplex::{REACH_SQUARED, falloff, falloff_power, scale, unskewed};
 use matgraph_kernels::{Exact, Lanes, Machine, hash, per_axis};
-use std::num::Wrapping;
-use std::ops::Range;
 
 /// With fewer pixels than this for each vertex to try, going pixel by pixel is quicker.
-const FEWEST_PIXELS: f64 = 24.0;
+const FEWEST_PIXELS: f64 = 16.0;
 
 /// Runs the call, or returns false if this path does not suit it.
 pub(super) fn splat<S: Simd, const D: usize>(
@@ -25,7 +25,7 @@ pub(super) fn splat<S: Simd, const D: usize>(
     registers: &Registers,
 ) -> bool {
     let vertices: f64 = ramps.iter().map(|ramp| ramp.extent(tile) + 2.0).product();
-    if vertices * FEWEST_PIXELS > (tile.columns * tile.rows * (D - 1)) as f64 {
+    if vertices * FEWEST_PIXELS > real(tile.samples() * (D - 1)) {
         return false;
     }
     let plane = Plane::new(call, ramps, tile, registers);
@@ -45,9 +45,6 @@ pub(super) fn splat<S: Simd, const D: usize>(
     true
 }
 
-/// A register to add to, and the weight of what is added.
-type Sink<'a> = (Writer<'a>, f64);
-
 /// A tile in the space of the noise.
 struct Plane<'a, const D: usize> {
     call: &'a Call,
@@ -59,195 +56,228 @@ struct Plane<'a, const D: usize> {
     down: [f64; D],
     /// Unit vectors in the plane, along the rows and at right angles to them; 0 if it collapses.
     frame: [[f64; D]; 2],
+    /// The change of `along` to the next column.
+    stride: f64,
+    /// The changes of `along` and `aside` to the next row.
+    shear: f64,
+    descent: f64,
 }
 
-/// A vertex, seen from the top left pixel of the tile.
-struct Vertex<const D: usize> {
-    offset: [f64; D],
-    along: f64,
-    aside: f64,
+/// A vertex in each lane, seen from the top left pixel of the tile.
+struct Reach<F, const D: usize, const N: usize> {
+    along: F,
+    aside: F,
     /// The squared radius of the disc that it reaches in the plane.
-    disc: f64,
-    columns: Range<usize>,
-    rows: Range<usize>,
+    disc: F,
+    /// For each channel, the gradient's ramp: its first value, and its steps across and down.
+    ramps: [[F; 3]; N],
+    /// The two terms of a slope: the gradient, and the way out from the vertex.
+    push: [F; D],
+    outward: [F; D],
 }
 
-#[inline(always)]
-fn dot<const D: usize>(a: [f64; D], b: [f64; D]) -> f64 {
-    Exact.dot(a, b)
+/// Where the values of `N` channels go, and the slopes of the first.
+struct Sinks<'a, const D: usize, const N: usize> {
+    values: [Writer<'a>; N],
+    weights: [f64; N],
+    slopes: [Writer<'a>; D],
+    /// The steps of [`Reach::outward`] across and down.
+    outward: [[f64; D]; 2],
 }
 
 fn unit<const D: usize>(v: [f64; D]) -> [f64; D] {
-    let length = dot(v, v).sqrt();
-    v.map(|x| if length > 1e-12 { x / length } else { 0.0 })
+    let length = Exact.dot(v, v).sqrt();
+    let inverse = if length > 1e-12 { 1.0 / length } else { 0.0 };
+    per_axis!(D, axis => v[axis] * inverse)
 }
 
-/// The indices below `count` that lie between `low * per_unit` and `high * per_unit`.
 #[inline(always)]
-fn span(low: f64, high: f64, per_unit: f64, count: usize) -> Range<usize> {
-    // Adding this rounds to a whole number in the low bits, at a third of the cost of a cast.
-    const ROUNDER: f64 = 6_755_399_441_055_744.0;
-    let index = |x: f64| {
-        (Exact.min(Exact.max(x * per_unit + 0.5, 0.0), count as i32 as f64) + ROUNDER).to_bits()
-            as u8 as usize
-    };
-    index(low)..index(high)
+fn floats<S: Simd, const D: usize>(m: Lanes<S>, v: [f64; D]) -> [S::f32s; D] {
+    per_axis!(D, axis => m.float(v[axis]))
+}
+
+/// The first group of `size` pixels, and the one after the last, that has a pixel between two
+/// distances. A pixel is `step` long, and there are `count`.
+#[inline(always)]
+fn span<S: Simd>(
+    m: Lanes<S>,
+    [low, high]: [S::f32s; 2],
+    step: f64,
+    count: usize,
+    size: usize,
+) -> [S::f32s; 2] {
+    let (per_unit, per_group) = (m.float(1.0 / Exact.max(step, 1e-30)), m.float(1.0 / real(size)));
+    let (first, last) = ((low * per_unit).ceil(), m.floor(high * per_unit));
+    [
+        m.max(m.floor(first * per_group), m.float(0.0)),
+        m.min(m.floor(last * per_group) + m.float(1.0), m.float(real(count / size))),
+    ]
 }
 
 impl<'a, const D: usize> Plane<'a, D> {
     fn new(call: &'a Call, ramps: [Ramp; D], tile: &'a Tile, registers: &'a Registers) -> Self {
-        let (across, down) = (
-            unskewed(Exact, ramps.map(|ramp| ramp.across)),
-            unskewed(Exact, ramps.map(|ramp| ramp.down)),
-        );
+        let across = unskewed(Exact, per_axis!(D, axis => ramps[axis].across));
+        let down = unskewed(Exact, per_axis!(D, axis => ramps[axis].down));
         let along = unit(across);
-        let aside = unit(per_axis!(D, axis => down[axis] - along[axis] * dot(down, along)));
-        Self { call, tile, registers, ramps, across, down, frame: [along, aside] }
+        let (stride, shear) = (Exact.dot(across, along), Exact.dot(down, along));
+        let aside = unit(per_axis!(D, axis => down[axis] - along[axis] * shear));
+        let descent = Exact.dot(down, aside);
+        Self {
+            call,
+            tile,
+            registers,
+            ramps,
+            across,
+            down,
+            frame: [along, aside],
+            stride,
+            shear,
+            descent,
+        }
+    }
+
+    /// Readies a register to be added to.
+    #[inline(always)]
+    fn start<S: Simd>(&self, m: Lanes<S>, sum: Sum) -> Writer<'a> {
+        let (out, onto) = (self.registers.writer(sum.out), self.registers.reader(sum.onto));
+        if sum.out != sum.onto {
+            for at in self.registers.every(S::f32s::LEN) {
+                m.store(out, at, m.load(onto, at));
+            }
+        }
+        out
     }
 
     /// Adds `N` channels from `first` on, and with `SLOPES` the slopes of one.
     #[inline(always)]
     fn add<S: Simd, const N: usize, const SLOPES: bool>(&self, m: Lanes<S>, first: usize) {
-        let (call, registers, tile) = (self.call, self.registers, self.tile);
-        let (sums, slopes) = (
-            per_axis!(N, index => call.sum(first + index, 0)),
-            per_axis!(D, axis => call.sum(first, 1 + axis)),
-        );
-        for sum in sums.iter().chain(slopes.iter().filter(|_| SLOPES)) {
-            start_sum(m, sum.out, sum.onto, registers);
-        }
-        let sink = |sum: Sum| (registers.writer(sum.out), f64::from(sum.weight));
-        let outs = (sums.map(sink), slopes.map(sink));
+        let (call, tile) = (self.call, self.tile);
+        let values = per_axis!(N, index => self.start(m, call.sum(first + index, 0)));
+        let weights = per_axis!(N, index => f64::from(call.sum(first + index, 0).weight));
+        let slopes = per_axis!(D, axis => if SLOPES { self.start(m, call.sum(first, 1 + axis)) } else { values[0] });
+        let pushes = per_axis!(D, axis => scale(D) * f64::from(call.sum(first, 1 + axis).weight));
+        let pulls = per_axis!(D, axis => -2.0 * falloff_power(D) * f64::from(call.sum(first, 1 + axis).weight));
+        // Slopes are in lattice coordinates, so both of their terms are unskewed once more.
+        let outward = [unskewed(Exact, self.across), unskewed(Exact, self.down)];
+        let outward = per_axis!(2, step => per_axis!(D, axis => outward[step][axis] * pulls[axis]));
+        let sinks = Sinks { values, weights, slopes, outward };
 
-        let mut periods = super::no_periods();
-        let lattice = super::scalar_lattice::<D>(call, registers, &mut periods);
-
+        let seeding = Seeding::<_, D>::load(m, call, self.registers, 0, true);
+        let lattice = seeding.lattice();
         // A vertex reaches less than one cell along each lattice axis.
-        let bounds = per_axis!(D, axis => {
-            let (low, high) = self.ramps[axis].bounds(tile);
-            (low.floor(), high.ceil())
-        });
-        let steps = [
-            dot(self.across, self.frame[0]),
-            dot(self.down, self.frame[0]),
-            dot(self.down, self.frame[1]),
-        ];
-        let per_unit = [1.0 / steps[0].max(1e-30), 1.0 / steps[2].max(1e-30)];
+        let bounds = per_axis!(D, axis => self.ramps[axis].bounds(tile));
+        let corner = per_axis!(D, axis => bounds[axis].0.floor());
+        let counts = per_axis!(D, axis => bounds[axis].1.ceil() - corner[axis] + 1.0);
+        let vertices = Vertices { corner, counts };
         // Scaled and turned positions have no shear beyond that of the rounded skew.
-        let is_sheared = (steps[1] * tile.rows as f64).abs() > 1e-7;
-        let mut cell = bounds.map(|(low, _)| low);
-        loop {
-            if let Some(vertex) = self.vertex(cell, steps[1], per_unit) {
-                let key = lattice.key(cell);
-                let gradients = per_axis!(N, index => hash::gradient::<_, D>(Exact, key * Wrapping(hash::CHANNEL[first + index])));
+        let is_sheared = (self.shear * real(tile.rows)).abs() > 1e-7;
+        let frame = [floats(m, self.frame[0]), floats(m, self.frame[1])];
+        for vector in 0..vertices.vectors::<S>() {
+            let (steps, is_inside) = vertices.steps(m, vector);
+            let offset = unskewed(
+                m,
+                per_axis!(D, axis => m.float(self.ramps[axis].first - corner[axis]) - steps[axis]),
+            );
+            let (along, aside) = (m.dot(offset, frame[0]), m.dot(offset, frame[1]));
+            let away = per_axis!(D, axis => m.fma(-aside, frame[1][axis], m.fma(-along, frame[0][axis], offset[axis])));
+            let disc = m.minus_square(m.float(REACH_SQUARED), away);
+            // The margin leaves out only pixels that get an exact zero, however wide the vectors are.
+            let radius = m.sqrt(m.max(disc, m.float(0.0)) + m.float(1e-4));
+            let bands =
+                span(m, [-radius - aside, radius - aside], self.descent, tile.rows, Tile::BAND);
+            let drift = m.float(self.shear * real(Tile::BAND));
+            let (top, bottom) = (drift * bands[0], drift * bands[1]);
+            let sides = [-radius - along - m.max(top, bottom), radius - along - m.min(top, bottom)];
+            let strips = span(m, sides, self.stride, tile.columns, S::f32s::LEN);
+            let reaches = is_inside
+                & m.lt(m.float(0.0), disc)
+                & m.lt(bands[0], bands[1])
+                & m.lt(strips[0], strips[1]);
+            if !m.may_hold(reaches) {
+                continue;
+            }
+
+            let key = lattice.key(vertices.point(m, steps));
+            let gradients = per_axis!(N, index => hash::gradient::<_, D>(m, key * m.uint(hash::CHANNEL[first + index])));
+            let ramps = per_axis!(N, index => {
+                // Without slopes, the weight of the sum goes into the gradient for nothing.
+                let weight = m.float(scale(D) * if SLOPES { 1.0 } else { weights[index] });
+                let terms = [offset, floats(m, self.across), floats(m, self.down)];
+                per_axis!(3, term => m.dot(gradients[index], terms[term]) * weight)
+            });
+            let (push, outward) = (unskewed(m, gradients[0]), unskewed(m, offset));
+            let push = per_axis!(D, axis => push[axis] * m.float(pushes[axis]));
+            let outward = per_axis!(D, axis => outward[axis] * m.float(pulls[axis]));
+            let reach = Reach { along, aside, disc, ramps, push, outward };
+            let ends = [bands[0], bands[1], strips[0], strips[1]];
+            let ends = per_axis!(4, end => m.to_int(ends[end]));
+            for lane in set_bits(reaches.to_bitmask()) {
+                let lane = lane % S::f32s::LEN;
+                let ends = per_axis!(4, end => ends[end][lane] as usize);
                 if is_sheared {
-                    self.add_vertex::<S, N, SLOPES, true>(m, &vertex, steps, gradients, outs);
+                    self.add_vertex::<S, N, SLOPES, true>(m, &reach, lane, ends, &sinks);
                 } else {
-                    self.add_vertex::<S, N, SLOPES, false>(m, &vertex, steps, gradients, outs);
+                    self.add_vertex::<S, N, SLOPES, false>(m, &reach, lane, ends, &sinks);
                 }
             }
-            let Some(axis) = (0..D).find(|&axis| cell[axis] < bounds[axis].1) else { return };
-            cell = per_axis!(D, other => if other < axis { bounds[other].0 } else { cell[other] + f64::from(other == axis) });
         }
-    }
-
-    /// The vertex of a cell, if it reaches the tile. `shear` is the change of `along` in a row.
-    #[inline(always)]
-    fn vertex(&self, cell: [f64; D], shear: f64, per_unit: [f64; 2]) -> Option<Vertex<D>> {
-        let offset = unskewed(Exact, per_axis!(D, axis => self.ramps[axis].first - cell[axis]));
-        let (along, aside) = (dot(offset, self.frame[0]), dot(offset, self.frame[1]));
-        let disc = REACH_SQUARED - (dot(offset, offset) - along * along - aside * aside);
-        if disc <= 0.0 {
-            return None;
-        }
-        // The margin leaves out only pixels that get an exact zero, however wide the vectors are.
-        let radius = f64::from((disc as f32 + 1e-5).sqrt());
-        let rows = span(-radius - aside, radius - aside, per_unit[1], self.tile.rows);
-        let (top, bottom) = (shear * rows.start as i32 as f64, shear * rows.end as i32 as f64);
-        let columns = span(
-            -radius - along - Exact.max(top, bottom),
-            radius - along - Exact.min(top, bottom),
-            per_unit[0],
-            self.tile.columns,
-        );
-        (!rows.is_empty() && !columns.is_empty()).then_some(Vertex {
-            offset,
-            along,
-            aside,
-            disc,
-            columns,
-            rows,
-        })
     }
 
     #[inline(always)]
     fn add_vertex<S: Simd, const N: usize, const SLOPES: bool, const SHEARED: bool>(
         &self,
         m: Lanes<S>,
-        vertex: &Vertex<D>,
-        [along_across, along_down, aside_down]: [f64; 3],
-        gradients: [[f64; D]; N],
-        (sums, slopes): ([Sink; N], [Sink; D]),
+        reach: &Reach<S::f32s, D, N>,
+        lane: usize,
+        [top, bottom, left, right]: [usize; 4],
+        sinks: &Sinks<D, N>,
     ) {
         let lanes = S::f32s::LEN;
-        let gradients =
-            per_axis!(N, index => per_axis!(D, axis => gradients[index][axis] * scale(D)));
-        // Without slopes, the weight of the sum goes into the gradient for nothing.
-        let weights = per_axis!(N, index => if SLOPES { 1.0 } else { sums[index].1 });
-        let ramps = per_axis!(N, index => {
-            let (gradient, weight) = (gradients[index], weights[index]);
-            Ramp { first: dot(gradient, vertex.offset) * weight, across: dot(gradient, self.across) * weight, down: dot(gradient, self.down) * weight }
-        });
-        // Slopes are in lattice coordinates, so both of their terms are unskewed once more.
-        let (push, radial) = (
-            unskewed(Exact, gradients[0]),
-            [
-                unskewed(Exact, vertex.offset),
-                unskewed(Exact, self.across),
-                unskewed(Exact, self.down),
-            ],
-        );
-
-        let (mut chords, mut alongs, mut heights) =
-            ([0.0; Tile::MOST_ROWS], [0.0; Tile::MOST_ROWS], [[0.0; Tile::MOST_ROWS]; N]);
+        let ramps =
+            per_axis!(N, channel => per_axis!(3, term => all(m, reach.ramps[channel][term][lane])));
+        let (mut chords, mut heights) = ([0.0; Tile::MOST_ROWS], [[0.0; Tile::MOST_ROWS]; N]);
         for index in 0..Tile::MOST_ROWS / lanes {
             let (rows, slots) = (counting(m, index * lanes), index * lanes..(index + 1) * lanes);
-            let aside = line(m, vertex.aside, aside_down, rows);
-            m.fma(-aside, aside, m.float(vertex.disc)).store_slice(&mut chords[slots.clone()]);
-            if SHEARED {
-                (rows * m.float(along_down)).store_slice(&mut alongs[slots.clone()]);
-            }
+            let aside = m.fma(rows, m.float(self.descent), all(m, reach.aside[lane]));
+            m.fma(-aside, aside, all(m, reach.disc[lane])).store_slice(&mut chords[slots.clone()]);
             for channel in 0..N {
-                line(m, ramps[channel].first, ramps[channel].down, rows)
+                m.fma(rows, ramps[channel][2], ramps[channel][0])
                     .store_slice(&mut heights[channel][slots.clone()]);
             }
         }
-        let push = per_axis!(D, axis => m.float(push[axis] * slopes[axis].1));
-        let radial = per_axis!(3, term => per_axis!(D, axis => -2.0 * falloff_power(D) * radial[term][axis] * slopes[axis].1));
-        for index in vertex.columns.start / lanes..vertex.columns.end.div_ceil(lanes) {
-            let columns = counting(m, index * lanes);
-            let along = line(m, vertex.along, along_across, columns);
-            let rises = per_axis!(N, channel => columns * m.float(ramps[channel].across));
-            let outward = per_axis!(D, axis => line(m, radial[0][axis], radial[1][axis], columns));
-            // Two rows a trip halves the cost of the loop; a row out of reach gains exact zeros.
-            for pair in vertex.rows.start / 2..vertex.rows.end.min(Tile::MOST_ROWS).div_ceil(2) {
-                for row in [2 * pair, 2 * pair + 1] {
-                    let at = row * self.tile.columns + index * lanes;
-                    let along = if SHEARED { along + alongs[row] } else { along };
-                    let (weight, weight_slope) =
-                        falloff::<_, D>(m, m.fma(-along, along, S::f32s::splat(m.0, chords[row])));
+        let push = per_axis!(D, axis => all(m, reach.push[axis][lane]));
+        for strip in left..right {
+            let (columns, at) = (counting(m, strip * lanes), self.tile.at(strip * lanes, 0));
+            let along = m.fma(columns, m.float(self.stride), all(m, reach.along[lane]));
+            let (squared, rises) =
+                (along * along, per_axis!(N, channel => columns * ramps[channel][1]));
+            let outward = per_axis!(D, axis => m.fma(columns, m.float(sinks.outward[0][axis]), all(m, reach.outward[axis][lane])));
+            // A row out of reach gains exact zeros.
+            for band in top..bottom.min(Tile::MOST_ROWS / Tile::BAND) {
+                let first = at + band * Tile::BAND * WIDEST;
+                let values = per_axis!(N, channel => sinks.values[channel].run::<{ Tile::BAND * WIDEST }>(first));
+                let slopes =
+                    per_axis!(D, axis => sinks.slopes[axis].run::<{ Tile::BAND * WIDEST }>(first));
+                for index in 0..Tile::BAND {
+                    let (row, at) = (band * Tile::BAND + index, first % WIDEST + index * WIDEST);
+                    let (number, chord) = (all(m, COUNTING[row]), all(m, chords[row]));
+                    let closeness = if SHEARED {
+                        let along = m.fma(number, m.float(self.shear), along);
+                        m.fma(-along, along, chord)
+                    } else {
+                        chord - squared
+                    };
+                    let (weight, weight_slope) = falloff::<_, D>(m, closeness);
                     for channel in 0..N {
-                        let (ramp, out) = (rises[channel] + heights[channel][row], sums[channel].0);
-                        let term = if SLOPES { ramp * m.float(sums[channel].1) } else { ramp };
-                        out.store(m, at, m.fma(weight, term, out.load(m, at)));
+                        let (ramp, out) = (rises[channel] + heights[channel][row], values[channel]);
+                        let term =
+                            if SLOPES { ramp * m.float(sinks.weights[channel]) } else { ramp };
+                        m.store(out, at, m.fma(weight, term, m.load(out.reader(), at)));
                         for axis in 0..if SLOPES { D } else { 0 } {
-                            let outward = m.fma(
-                                S::f32s::splat(m.0, super::COUNTING[row]),
-                                m.float(radial[2][axis]),
-                                outward[axis],
-                            );
-                            let sum = m.fma(weight, push[axis], slopes[axis].0.load(m, at));
-                            slopes[axis].0.store(m, at, m.fma(weight_slope * ramp, outward, sum));
+                            let outward =
+                                m.fma(number, m.float(sinks.outward[1][axis]), outward[axis]);
+                            let sum = m.fma(weight, push[axis], m.load(slopes[axis].reader(), at));
+                            m.store(slopes[axis], at, m.fma(weight_slope * ramp, outward, sum));
                         }
                     }
                 }

@@ -1,0 +1,320 @@
+//! Gives the values of a trace registers, in one pass, and emits their instructions.
+//!
+//! When registers run out, the value whose next use is furthest gives up its own (Belady's rule).
+
+use super::order::{interleaved, overlapped};
+use super::trace::{Id, Node};
+use super::x86::{Encoder, Isa, Operand, Pointer, Register};
+use rustc_hash::FxHashMap;
+
+/// What the inputs and outputs of a routine are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    /// Rows of samples, which it loops over.
+    Rows,
+    /// The words of one sample.
+    Sample,
+}
+
+pub(super) struct Emitted {
+    pub code: Vec<u8>,
+    pub constants: Vec<u32>,
+    pub spill_bytes: usize,
+}
+
+/// A value that is used again within this many nodes is worth a register.
+const SOON: Id = 24;
+/// A loop of fewer nodes has too little to overlap, so each trip takes two vectors.
+const SHORT: usize = 360;
+const NEVER: Id = Id::MAX;
+
+/// `nodes` must all be needed.
+pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
+    let mut encoder = Encoder { isa, code: Vec::with_capacity(8 * nodes.len()) };
+    let window = 6 * isa.registers();
+    if shape == Shape::Sample {
+        return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
+    }
+    let vectors = if nodes.len() < SHORT { 2 } else { 1 };
+    let start = encoder.start_loop();
+    let lines = (vectors * isa.bytes()).div_ceil(64);
+    encoder.prefetch(0, 3 * lines);
+    encoder.prefetch(1, lines);
+    Emitter::new(overlapped(&interleaved(&nodes, vectors), window), encoder, shape)
+        .run(|encoder| encoder.repeat(start, vectors * isa.bytes()))
+}
+
+#[derive(Clone, Copy, Default)]
+struct Location {
+    register: Option<Register>,
+    spill: Option<u32>,
+}
+
+/// The values in the registers.
+type Holders = [Option<Id>; 32];
+
+struct Guard {
+    first: Id,
+    jump: usize,
+    before: Holders,
+}
+
+struct Emitter {
+    nodes: Vec<Node>,
+    encoder: Encoder,
+    shape: Shape,
+    /// The node being emitted, and the registers that it needs.
+    now: Id,
+    locked: u32,
+    /// For each value, the next node that uses it; and for each operand, the one after that.
+    next_use: Vec<Id>,
+    later_uses: Vec<[Id; 3]>,
+    locations: Vec<Location>,
+    holders: Holders,
+    guards: Vec<Guard>,
+    free_spills: Vec<u32>,
+    spills: u32,
+    constants: Vec<u32>,
+    constant_index: FxHashMap<u32, usize>,
+}
+
+impl Emitter {
+    fn new(mut nodes: Vec<Node>, encoder: Encoder, shape: Shape) -> Self {
+        let (mut next_use, mut later_uses) =
+            (vec![NEVER; nodes.len()], vec![[NEVER; 3]; nodes.len()]);
+        for (user, node) in nodes.iter_mut().enumerate().rev() {
+            for (later, &id) in later_uses[user].iter_mut().zip(&*node.operands()) {
+                *later = next_use[id as usize];
+            }
+            node.operands().iter().for_each(|&id| next_use[id as usize] = user as Id);
+        }
+        Self {
+            locations: vec![Location::default(); nodes.len()],
+            nodes,
+            encoder,
+            shape,
+            now: 0,
+            locked: 0,
+            next_use,
+            later_uses,
+            holders: [None; _],
+            guards: Vec::new(),
+            free_spills: Vec::new(),
+            spills: 0,
+            constants: Vec::new(),
+            constant_index: FxHashMap::default(),
+        }
+    }
+
+    fn run(mut self, end: impl FnOnce(&mut Encoder)) -> Emitted {
+        for index in 0..self.nodes.len() {
+            let mut node = self.nodes[index];
+            (self.now, self.locked) = (index as Id, 0);
+            for (&id, later) in node.operands().iter().zip(self.later_uses[index]) {
+                self.next_use[id as usize] = later;
+                self.locked |= self.locations[id as usize].register.map_or(0, |own| 1 << own);
+            }
+            let result = self.instruction(node);
+            node.operands().iter().for_each(|&id| self.release_if_dead(id));
+            result.into_iter().for_each(|register| self.assign(register, self.now));
+        }
+        end(&mut self.encoder);
+        let spill_bytes = self.spills as usize * self.encoder.isa.bytes();
+        Emitted { code: self.encoder.finish(), constants: self.constants, spill_bytes }
+    }
+
+    /// Returns the register of the result. An operand that may be in memory is found last, since
+    /// its address lasts only until the next is computed.
+    fn instruction(&mut self, node: Node) -> Option<Register> {
+        match node {
+            Node::Constant(_) | Node::Input(..) => {}
+            Node::Unary(operation, x) => {
+                let (from, to) = (self.in_register(x), self.result(&[x]));
+                self.encoder.unary(operation, to, from);
+                return Some(to);
+            }
+            Node::Binary(operation, mut operands) => {
+                if operation.commutes() {
+                    operands.sort_by_key(|&id| self.is_in_memory(id));
+                }
+                let (a, to) = (self.in_register(operands[0]), self.result(&operands));
+                let b = self.anywhere(operands[1]);
+                self.encoder.binary(operation, to, a, b);
+                return Some(to);
+            }
+            Node::Fused(signs, [a, b, c]) => {
+                let mut factors = [a, b];
+                factors.sort_by_key(|&id| (!self.is_spent(id), self.is_in_memory(id)));
+                let adds_to = self.is_spent(c) || !self.is_spent(factors[0]);
+                let [first, second, last] =
+                    if adds_to { [c, factors[0], factors[1]] } else { [factors[0], factors[1], c] };
+                let (second, to) = (self.in_register(second), self.to_overwrite(first));
+                let last = self.anywhere(last);
+                self.encoder.fused(signs, adds_to, to, second, last);
+                return Some(to);
+            }
+            Node::Select([condition, yes, no]) => {
+                let (no, to) = (self.in_register(no), self.to_overwrite(condition));
+                let yes = self.anywhere(yes);
+                self.encoder.select(to, yes, no);
+                return Some(to);
+            }
+            Node::Output(row, vector, x) => {
+                let (from, to) = (self.in_register(x), self.argument(Pointer::Second, row, vector));
+                self.encoder.store(to, from);
+            }
+            Node::Skip(condition) => {
+                let register = self.in_register(condition);
+                // A spill inside the guard might not happen.
+                self.holders.into_iter().flatten().for_each(|id| self.spill(id));
+                let jump = self.encoder.skip_unless(register);
+                self.guards.push(Guard { first: self.now, jump, before: self.holders });
+            }
+            Node::Resume => self.resume(),
+        }
+        None
+    }
+
+    /// A register keeps its value if both ways agree on it. A result of the guard is never chosen
+    /// where the guard was skipped, so whatever is in its register will do.
+    fn resume(&mut self) {
+        let guard = self.guards.pop().expect("a guard is open");
+        self.encoder.land(guard.jump);
+        for (register, before) in guard.before.into_iter().enumerate() {
+            let is_result = |id: Id| id > guard.first && !self.is_given(id);
+            if self.holders[register].is_some_and(|id| Some(id) != before && !is_result(id)) {
+                self.vacate(register as Register);
+            }
+        }
+    }
+
+    /// Whether a value is in memory from the start.
+    fn is_given(&self, id: Id) -> bool {
+        matches!(self.nodes[id as usize], Node::Constant(_) | Node::Input(..))
+    }
+
+    fn is_in_memory(&self, id: Id) -> bool {
+        self.locations[id as usize].register.is_none()
+    }
+
+    /// Whether a value is in a register that it needs no longer.
+    fn is_spent(&self, id: Id) -> bool {
+        self.next_use[id as usize] == NEVER && !self.is_in_memory(id)
+    }
+
+    fn argument(&mut self, of_sample: Pointer, index: u32, vector: u8) -> Operand {
+        match self.shape {
+            Shape::Rows => {
+                self.encoder.row(index as usize, usize::from(vector) * self.encoder.isa.bytes())
+            }
+            Shape::Sample => Operand::Word(of_sample, 4 * index as usize),
+        }
+    }
+
+    /// Where a value is now.
+    fn find(&mut self, id: Id) -> Operand {
+        match (self.locations[id as usize], self.nodes[id as usize]) {
+            (Location { register: Some(register), .. }, _) => Operand::Register(register),
+            (_, Node::Input(row, vector)) => self.argument(Pointer::First, row, vector),
+            (_, Node::Constant(bits)) => {
+                let index = self.constant_index.entry(bits).or_insert_with(|| {
+                    self.constants.push(bits);
+                    self.constants.len() - 1
+                });
+                Operand::Word(Pointer::Constants, 4 * *index)
+            }
+            (Location { spill, .. }, _) => self.slot(spill.expect("a live value is somewhere")),
+        }
+    }
+
+    fn slot(&self, index: u32) -> Operand {
+        Operand::Vector(Pointer::Spills, index as usize * self.encoder.isa.bytes())
+    }
+
+    fn anywhere(&mut self, id: Id) -> Operand {
+        let is_word = matches!(
+            (self.nodes[id as usize], self.shape),
+            (Node::Constant(_), _) | (Node::Input(..), Shape::Sample)
+        );
+        if self.next_use[id as usize] - self.now < SOON
+            || (is_word && self.encoder.isa == Isa::Avx2)
+        {
+            self.in_register(id);
+        }
+        self.find(id)
+    }
+
+    fn in_register(&mut self, id: Id) -> Register {
+        self.locations[id as usize].register.unwrap_or_else(|| {
+            let register = self.copy(id);
+            self.assign(register, id);
+            register
+        })
+    }
+
+    fn to_overwrite(&mut self, id: Id) -> Register {
+        match self.locations[id as usize].register {
+            Some(register) if self.is_spent(id) => register,
+            _ => self.copy(id),
+        }
+    }
+
+    fn copy(&mut self, id: Id) -> Register {
+        let (register, from) = (self.vacant(), self.find(id));
+        self.encoder.load(register, from);
+        register
+    }
+
+    fn result(&mut self, operands: &[Id]) -> Register {
+        let spent = operands.iter().find(|&&id| self.is_spent(id));
+        spent.and_then(|&id| self.locations[id as usize].register).unwrap_or_else(|| self.vacant())
+    }
+
+    fn vacant(&mut self) -> Register {
+        let holders = &self.holders[..self.encoder.isa.registers()];
+        let unlocked = (0..holders.len()).filter(|&register| self.locked >> register & 1 == 0);
+        let register =
+            unlocked.clone().find(|&register| holders[register].is_none()).or_else(|| {
+                unlocked
+                    .max_by_key(|&register| holders[register].map(|id| self.next_use[id as usize]))
+            });
+        let register = register.expect("an instruction locks five registers at most");
+        self.holders[register].into_iter().for_each(|id| self.spill(id));
+        self.vacate(register as Register);
+        self.locked |= 1 << register;
+        register as Register
+    }
+
+    /// Makes sure that a value in a register is in memory too.
+    fn spill(&mut self, id: Id) {
+        if let Location { register: Some(register), spill: None } = self.locations[id as usize]
+            && !self.is_given(id)
+        {
+            let index = self.free_spills.pop().unwrap_or_else(|| {
+                self.spills += 1;
+                self.spills - 1
+            });
+            self.locations[id as usize].spill = Some(index);
+            self.encoder.store(self.slot(index), register);
+        }
+    }
+
+    fn assign(&mut self, register: Register, id: Id) {
+        self.holders[usize::from(register)] = Some(id);
+        self.locations[id as usize].register = Some(register);
+    }
+
+    fn vacate(&mut self, register: Register) {
+        if let Some(id) = self.holders[usize::from(register)].take() {
+            self.locations[id as usize].register = None;
+        }
+    }
+
+    fn release_if_dead(&mut self, id: Id) {
+        if self.next_use[id as usize] == NEVER {
+            let Location { register, spill } = std::mem::take(&mut self.locations[id as usize]);
+            register.into_iter().for_each(|register| self.vacate(register));
+            self.free_spills.extend(spill);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Machine code in executable memory, and the calls into it.
+//!
+//! A routine touches only its rows, its constants and its spills, at offsets that no data decides.
+#![allow(unsafe_code)]
+
+use super::emit::{self, Emitted, Shape};
+use super::trace::Node;
+use super::x86::Isa;
+use crate::cpu::registers::{Registers, SMALLEST, Scratch, with_scratch};
+use crate::cpu::tape::{Line, Place};
+use memmap2::{Mmap, MmapMut};
+
+thread_local! {
+    static WORKSPACE: Scratch = const { Scratch::new(Vec::new()) };
+}
+
+/// See [`Registers::upcoming`].
+type Upcoming = [[usize; 2]; 2];
+
+#[derive(Debug)]
+struct Code {
+    memory: Mmap,
+    constants: Vec<u32>,
+    spill_lines: usize,
+}
+
+impl Code {
+    /// `None` if the system allows no executable memory.
+    fn new(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Option<Self> {
+        let Emitted { code, constants, spill_bytes } = emit::emit(nodes, isa, shape);
+        let mut memory = MmapMut::map_anon(code.len()).ok()?;
+        memory.copy_from_slice(&code);
+        let spill_lines = spill_bytes.div_ceil(size_of::<Line>());
+        Some(Self { memory: memory.make_exec().ok()?, constants, spill_lines })
+    }
+
+    /// # Safety
+    /// `first` and `second` must be what the code's [`Shape`] takes.
+    #[inline(always)]
+    unsafe fn call<A, B>(
+        &self,
+        first: *const A,
+        second: *mut B,
+        spills: &mut [Line],
+        upcoming: &Upcoming,
+    ) {
+        type Entry<A, B> =
+            unsafe extern "sysv64" fn(*const A, *mut B, *mut Line, *const u32, &Upcoming);
+        let spills = spills[..self.spill_lines].as_mut_ptr();
+        // SAFETY: the memory holds such a function, for an instruction set that this machine has.
+        unsafe {
+            let entry = std::mem::transmute::<*const u8, Entry<A, B>>(self.memory.as_ptr());
+            entry(first, second, spills, self.constants.as_ptr(), upcoming);
+        }
+    }
+}
+
+/// Code that loops over rows of samples.
+#[derive(Debug)]
+pub(in crate::cpu) struct Routine {
+    code: Code,
+    /// The registers that it writes, and those that it reads.
+    pub outputs: Vec<Place>,
+    pub inputs: Vec<Place>,
+}
+
+impl Routine {
+    /// The nodes number their rows with the outputs first.
+    pub(super) fn new(
+        nodes: Vec<Node>,
+        isa: Isa,
+        outputs: Vec<Place>,
+        inputs: Vec<Place>,
+    ) -> Option<Self> {
+        Some(Self { code: Code::new(nodes, isa, Shape::Rows)?, outputs, inputs })
+    }
+
+    /// The scratch memory that it needs: for spills, and for a table of its rows.
+    fn lines(&self) -> usize {
+        let table = (self.outputs.len() + self.inputs.len()) * size_of::<usize>();
+        self.code.spill_lines + table.div_ceil(size_of::<Line>())
+    }
+
+    /// Sets this thread's scratch memory aside.
+    pub fn prepare(&self) {
+        with_scratch(&WORKSPACE, self.lines(), |_| {});
+    }
+
+    /// Runs over the current samples.
+    pub fn run(&self, registers: &mut Registers) {
+        with_scratch(&WORKSPACE, self.lines(), |workspace| {
+            let (spills, table) = workspace[..self.lines()].split_at_mut(self.code.spill_lines);
+            let table = table.as_mut_ptr().cast::<*mut f32>();
+            let mut bytes = 0;
+            for (index, &place) in self.outputs.iter().chain(&self.inputs).enumerate() {
+                let row = registers.words(place);
+                bytes = size_of_val(row);
+                // SAFETY: `lines` has room for the table.
+                unsafe { table.add(index).write(row.as_mut_ptr()) };
+            }
+            assert!(bytes > 0 && bytes.is_multiple_of(SMALLEST * size_of::<f32>()));
+            // SAFETY: each row has that many bytes, which is a whole number of trips.
+            unsafe {
+                self.code.call(
+                    table,
+                    std::ptr::without_provenance_mut::<u8>(bytes),
+                    spills,
+                    &registers.upcoming,
+                )
+            };
+        });
+    }
+}
+
+/// Code for one point.
+#[derive(Debug)]
+pub(in crate::cpu) struct PointRoutine {
+    code: Code,
+    channels: usize,
+}
+
+impl PointRoutine {
+    /// The nodes read three coordinates, and write `channels` words.
+    pub(super) fn new(nodes: Vec<Node>, channels: usize) -> Option<Self> {
+        Some(Self { code: Code::new(nodes, Isa::Avx2, Shape::Sample)?, channels })
+    }
+
+    #[inline]
+    pub fn run(&self, position: [f32; 3], out: &mut [f32]) {
+        let out = out[..self.channels].as_mut_ptr();
+        // SAFETY: the code reads the position and writes the channels.
+        with_scratch(&WORKSPACE, self.code.spill_lines, |spills| unsafe {
+            self.code.call(&position, out, spills, &[[0; 2]; 2])
+        });
+    }
+}

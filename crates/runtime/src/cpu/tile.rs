@@ -1,0 +1,137 @@
+//! A rectangle of pixels that is run as one batch.
+//!
+//! Its samples are in strips of [`WIDEST`] columns, each from top to bottom. So a block of them is
+//! a compact patch of the image, in which guards and searches tend to agree.
+
+use super::tape::{Affine, WIDEST};
+use crate::View;
+use fearless_simd::prelude::*;
+use matgraph_kernels::{Lanes, Machine, per_axis};
+
+pub(super) struct Tile {
+    pub columns: usize,
+    pub rows: usize,
+    /// The position of its top left pixel.
+    first: [f64; 3],
+    /// The change of `u` to the next column, and of `v` to the next row.
+    steps: [f64; 2],
+}
+
+/// A coordinate over a tile: `first + across * column + down * row`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ramp {
+    pub first: f64,
+    pub across: f64,
+    pub down: f64,
+}
+
+impl Ramp {
+    /// The least and the greatest value in a tile.
+    #[inline(always)]
+    pub fn bounds(self, tile: &Tile) -> (f64, f64) {
+        let (wide, tall) = (self.across * real(tile.columns - 1), self.down * real(tile.rows - 1));
+        let (middle, half) = (self.first + 0.5 * (wide + tall), 0.5 * (wide.abs() + tall.abs()));
+        (middle - half, middle + half)
+    }
+
+    /// How much it changes over any tile.
+    #[inline(always)]
+    pub fn extent(self, tile: &Tile) -> f64 {
+        self.across.abs() * real(tile.columns) + self.down.abs() * real(tile.rows)
+    }
+}
+
+/// A small count as a float, which is quicker by way of a signed integer.
+#[inline(always)]
+pub(super) fn real(count: usize) -> f64 {
+    f64::from(count as i32)
+}
+
+impl Tile {
+    pub const MOST_COLUMNS: usize = 64;
+    pub const MOST_ROWS: usize = 64;
+    pub const MOST_SAMPLES: usize = Self::MOST_COLUMNS * Self::MOST_ROWS;
+    /// A tile has a multiple of this many rows.
+    pub const BAND: usize = 4;
+
+    /// The columns and rows of a view's tiles. They depend on nothing but the size of the image.
+    pub fn shape(view: &View) -> [u32; 2] {
+        // Equal parts waste less at the edge than the largest would.
+        let part = |length: u32, most: usize, step: usize| {
+            let length = length.max(1);
+            length.div_ceil(length.div_ceil(most as u32)).next_multiple_of(step as u32)
+        };
+        let [width, height] = view.size;
+        [part(width, Self::MOST_COLUMNS, WIDEST), part(height, Self::MOST_ROWS, Self::BAND)]
+    }
+
+    pub fn new(view: &View, [columns, rows]: [u32; 2], left: u32, top: u32) -> Self {
+        let ([u, v], [width, height]) = (view.uv(left, top), view.pixel());
+        Self {
+            columns: columns as usize,
+            rows: rows as usize,
+            first: [u, v, view.z],
+            steps: [width, -height],
+        }
+    }
+
+    #[inline(always)]
+    pub fn samples(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    /// The sample of a pixel.
+    #[inline(always)]
+    pub fn at(&self, column: usize, row: usize) -> usize {
+        (column / WIDEST * self.rows + row) * WIDEST + column % WIDEST
+    }
+
+    #[inline(always)]
+    pub fn ramp(&self, [u, v, z, constant]: Affine) -> Ramp {
+        let first = constant + u * self.first[0] + v * self.first[1] + z * self.first[2];
+        Ramp { first, across: u * self.steps[0], down: v * self.steps[1] }
+    }
+
+    /// Writes one component of `position` from the sample `first` on, rounded once from double
+    /// precision.
+    #[inline(always)]
+    pub fn gather(&self, first: usize, axis: usize, words: &mut [f32]) {
+        let (mut strip, mut top) = (first / WIDEST / self.rows, first / WIDEST % self.rows);
+        let mut lines = words.as_chunks_mut::<WIDEST>().0;
+        while !lines.is_empty() {
+            let (own, rest) = lines.split_at_mut(lines.len().min(self.rows - top));
+            match axis {
+                0 => own.fill(per_axis!(WIDEST, lane => (self.first[0] + self.steps[0] * real(strip * WIDEST + lane)) as f32)),
+                1 => {
+                    for (row, line) in (top..).zip(own) {
+                        *line = [(self.first[1] + self.steps[1] * real(row)) as f32; WIDEST];
+                    }
+                }
+                _ => own.fill([self.first[2] as f32; WIDEST]),
+            }
+            (lines, strip, top) = (rest, strip + 1, 0);
+        }
+    }
+}
+
+/// 0, 1, 2 and so on, for as many columns or rows as a tile has.
+pub(super) static COUNTING: [f32; 64] = {
+    let (mut numbers, mut index) = ([0.0; 64], 0);
+    while index < numbers.len() {
+        numbers[index] = index as f32;
+        index += 1;
+    }
+    numbers
+};
+
+/// The numbers of a vector's worth of columns or rows.
+#[inline(always)]
+pub(super) fn counting<S: Simd>(m: Lanes<S>, first: usize) -> S::f32s {
+    S::f32s::from_slice(m.0, &COUNTING[first..first + S::f32s::LEN])
+}
+
+/// `first + step * index` for a vector of indices.
+#[inline(always)]
+pub(super) fn line<S: Simd>(m: Lanes<S>, first: f64, step: f64, indices: S::f32s) -> S::f32s {
+    m.fma(m.float(step), indices, m.float(first))
+}
