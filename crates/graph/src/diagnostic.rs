@@ -18,6 +18,7 @@ pub enum Severity {
 
 /// A place in a file. It prints as `FILE:LINE:COLUMN`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Location {
     /// The path or name that the file was loaded by.
     pub file: String,
@@ -35,6 +36,7 @@ impl fmt::Display for Location {
 
 /// One error, warning or note.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Which of those it is.
     pub severity: Severity,

@@ -90,9 +90,12 @@ impl<T: Into<Self>, const N: usize> From<[T; N]> for Expression {
 
 /// A part of a [`Document`] that maps names to values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Section {
     /// `params`.
     Params,
+    /// `images`.
+    Images,
     /// `functions`.
     Functions,
     /// `nodes`.
@@ -103,7 +106,7 @@ pub enum Section {
 
 impl Section {
     fn key(self) -> &'static str {
-        ["params", "functions", "nodes", "outputs"][self as usize]
+        ["params", "images", "functions", "nodes", "outputs"][self as usize]
     }
 }
 

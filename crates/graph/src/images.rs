@@ -22,9 +22,16 @@ pub(crate) struct Image {
 }
 
 /// An image or one of its mipmaps.
-pub(crate) struct Level {
+struct Level {
     size: [usize; 2],
     texels: Vec<[u8; 4]>,
+}
+
+/// The images so far. They are packed last, so that a material with errors is refused quickly.
+#[derive(Default)]
+pub(crate) struct Album {
+    images: Vec<(Image, Level)>,
+    rows: usize,
 }
 
 /// The bytes of a `data:` URI, or `None` for a path.
@@ -38,24 +45,63 @@ pub(crate) fn embedded(source: &str) -> Option<Result<Cursor<Vec<u8>>, Refusal>>
     Some(rest.map_or(Err(("it is not a PNG in base64".to_owned(), HINT)), decode))
 }
 
-impl Level {
-    /// Reads a PNG of any colour type and depth.
-    pub fn decode(file: impl BufRead + Seek) -> Result<Self, Refusal> {
-        let damaged = |error: png::DecodingError| (error.to_string(), "images must be PNG files");
+fn damaged(error: png::DecodingError) -> Refusal {
+    (error.to_string(), "images must be PNG files")
+}
+
+fn mipmaps([width, height]: [usize; 2]) -> usize {
+    width.max(height).ilog2() as usize
+}
+
+impl Album {
+    /// Reads a PNG of any colour type and depth, and gives it a band of the atlas.
+    pub fn add(&mut self, file: impl BufRead + Seek, is_color: bool) -> Result<Image, Refusal> {
         let mut decoder = png::Decoder::new(file);
         decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let mut reader = decoder.read_info().map_err(damaged)?;
+        let reader = decoder.read_info().map_err(damaged)?;
         let size @ [width, height] = <[u32; 2]>::from(reader.info().size()).map(|n| n as usize);
         if width.max(height) > limits::IMAGE_SIDE {
             let most = limits::IMAGE_SIDE;
             let reason = format!("it is {width} by {height}, and the limit is {most} each way");
             return Err((reason, "scale it down"));
         }
+        let rows = self.rows + height + mipmaps(size);
+        if rows > limits::ATLAS_ROWS {
+            let most = limits::ATLAS_ROWS;
+            let reason = format!("the images need {rows} rows together, and the limit is {most}");
+            return Err((reason, "scale some of them down"));
+        }
+        let image = Image { bottom: std::mem::replace(&mut self.rows, rows), size, is_color };
+        self.images.push((image, Level::decode(reader, size)?));
+        Ok(image)
+    }
+
+    pub fn pack(self) -> Atlas {
+        let widths = self.images.iter().map(|(image, _)| image.size[0]);
+        let width = widths.map(|width| width + (width / 2).max(1)).max().unwrap_or(0);
+        let mut atlas = Atlas { width, height: self.rows, texels: vec![[0; 4]; width * self.rows] };
+        for (Image { bottom, size: size @ [width, height], is_color }, mut level) in self.images {
+            level.copy_to(&mut atlas, 0, bottom);
+            for index in 0..mipmaps(size) {
+                level = level.halved(is_color);
+                // The spare row for each level makes room for those that can get no lower than 1.
+                level.copy_to(&mut atlas, width, bottom + height - (height >> index) + index);
+            }
+        }
+        atlas
+    }
+}
+
+impl Level {
+    fn decode(
+        mut reader: png::Reader<impl BufRead + Seek>,
+        size @ [width, height]: [usize; 2],
+    ) -> Result<Self, Refusal> {
         let channels = reader.output_color_type().0.samples();
         let mut bytes = vec![0; width * height * channels];
         reader.next_frame(&mut bytes).map_err(damaged)?;
         let widen = |texel: &[u8]| {
-            let alpha = if channels % 2 == 0 { texel[channels - 1] } else { 255 };
+            let alpha = if channels.is_multiple_of(2) { texel[channels - 1] } else { 255 };
             let [red, green, blue] = [0, 1, 2].map(|c| texel[if channels < 3 { 0 } else { c }]);
             [red, green, blue, alpha]
         };
@@ -97,34 +143,6 @@ impl Level {
         for (y, row) in self.texels.chunks(self.size[0]).enumerate() {
             atlas.texels[(bottom + y) * atlas.width + left..][..row.len()].copy_from_slice(row);
         }
-    }
-
-    /// Adds a band to the atlas.
-    pub fn pack(self, atlas: &mut Atlas, is_color: bool) -> Result<Image, Refusal> {
-        let image = Image { bottom: atlas.height, size: self.size, is_color };
-        let [width, height] = self.size;
-        let mipmaps = width.max(height).ilog2() as usize;
-        let rows = atlas.height + height + mipmaps;
-        if rows > limits::ATLAS_ROWS {
-            let most = limits::ATLAS_ROWS;
-            let reason = format!("the images need {rows} rows together, and the limit is {most}");
-            return Err((reason, "scale some of them down"));
-        }
-        let old = Self {
-            size: [atlas.width.max(1), atlas.height],
-            texels: std::mem::take(&mut atlas.texels),
-        };
-        let columns = atlas.width.max(width + (width / 2).max(1));
-        *atlas = Atlas { width: columns, height: rows, texels: vec![[0; 4]; columns * rows] };
-        old.copy_to(atlas, 0, 0);
-        self.copy_to(atlas, 0, image.bottom);
-        let mut level = self;
-        for index in 0..mipmaps {
-            level = level.halved(is_color);
-            // The spare row for each level makes room for those that can get no lower than 1.
-            level.copy_to(atlas, width, image.bottom + height - (height >> index) + index);
-        }
-        Ok(image)
     }
 }
 

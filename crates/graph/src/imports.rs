@@ -1,15 +1,14 @@
 //! Reads files, and gathers the functions that each can call.
 
 use crate::functions::{FunctionId, Functions, Namespace};
-use crate::images::{self, Image, Level, Refusal};
+use crate::images::{self, Album, Image, Refusal};
 use crate::material::Sections;
 use crate::report::{Problem, Report};
 use crate::source::{FileId, Span};
 use crate::yaml::{self, Data, Entry, Yaml};
 use crate::{FileAccess, limits, suggest, syntax};
-use matgraph_ir::Atlas;
 use rustc_hash::FxHashMap;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read, Seek};
 use std::path::{Path, PathBuf};
 
 /// The functions that a file itself defines, or `None` if it is too broken to tell.
@@ -19,7 +18,7 @@ pub(crate) struct Linker<'a> {
     pub functions: Functions,
     /// Every import and image that was read, by the path that led to it.
     pub files: Vec<PathBuf>,
-    pub atlas: Atlas,
+    pub album: Album,
     access: FileAccess,
     report: &'a mut Report,
     /// By canonical path, so that a file that is imported twice is read once.
@@ -29,14 +28,23 @@ pub(crate) struct Linker<'a> {
 }
 
 /// The bytes of a file. Reading stops just past the size limit.
-pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
+/// Adds the file that the user named to the report, and reads it.
+pub(crate) fn read_file(path: &Path, report: &mut Report) -> Option<Yaml> {
+    let name = path.display().to_string();
+    match read_bytes(path) {
+        Ok(bytes) => parse_bytes(&name, &bytes, report),
+        Err(error) => yaml::refuse(&name, format!("cannot read `{name}`: {error}"), report),
+    }
+}
+
 /// Adds a file to the report and reads it: as UTF-8, or as what its byte-order mark says.
-pub(crate) fn parse_bytes(name: &str, bytes: &[u8], report: &mut Report) -> Option<Yaml> {
+fn parse_bytes(name: &str, bytes: &[u8], report: &mut Report) -> Option<Yaml> {
     if bytes.len() > limits::FILE_BYTES {
         return yaml::refuse_size(name, report);
     }
@@ -60,7 +68,7 @@ impl<'a> Linker<'a> {
         Self {
             functions: Functions::new(),
             files: Vec::new(),
-            atlas: Atlas::default(),
+            album: Album::default(),
             access,
             report,
             finished: Default::default(),
@@ -130,11 +138,12 @@ impl<'a> Linker<'a> {
             }
             is_color = word == SPACES[0];
         }
-        let level = match images::embedded(&source) {
-            Some(bytes) => bytes.and_then(Level::decode),
-            None => self.read_image(folder.join(source.replace('\\', "/"))),
+        let image = match images::embedded(&source) {
+            Some(bytes) => bytes.and_then(|bytes| self.album.add(bytes, is_color)),
+            None => self
+                .open_image(folder.join(source.replace('\\', "/")))
+                .and_then(|file| self.album.add(file, is_color)),
         };
-        let image = level.and_then(|level| level.pack(&mut self.atlas, is_color));
         let refuse = |(reason, hint): Refusal| {
             let message = format!("cannot use the image `{}`: {reason}", entry.key.text);
             self.report.add(Problem::error(file.span, message).hint(hint));
@@ -142,7 +151,7 @@ impl<'a> Linker<'a> {
         image.map_err(refuse).ok()
     }
 
-    fn read_image(&mut self, path: PathBuf) -> Result<Level, Refusal> {
+    fn open_image(&mut self, path: PathBuf) -> Result<impl BufRead + Seek + use<>, Refusal> {
         const WHERE: &str = "the path is relative to the file that names it";
         if self.access == FileAccess::Denied {
             let hint = "embed it, as `data:image/png;base64,` and then the file in base64";
@@ -152,7 +161,7 @@ impl<'a> Linker<'a> {
         }
         let file = std::fs::File::open(&path).map_err(|error| (error.to_string(), WHERE))?;
         self.files.push(path);
-        Level::decode(io::BufReader::new(file))
+        Ok(io::BufReader::new(file))
     }
 
     fn import(&mut self, item: &Yaml, folder: &Path) -> Exports {

@@ -7,7 +7,7 @@
 //! | Link | `imports`, `functions` | What each file can call |
 //! | Resolve | `material`, `resolve` | Terms with names bound, in dependency order |
 //! | Lower | `lower`, `ops` | Typed IR |
-//! | Finish | `lint`, `repeat` | Warnings from ranges; tiling and looping |
+//! | Finish | `order`, `lint`, `repeat` | A limit on derivatives; warnings from ranges; tiling and looping |
 //!
 //! No stage stops at a fault. It reports it and leaves a poison value, so one run finds every
 //! error, and none that only follows from another.
@@ -23,20 +23,27 @@ mod load;
 mod lower;
 mod material;
 mod ops;
+mod order;
 mod outline;
 mod repeat;
 mod report;
 mod resolve;
+mod setting;
 mod signature;
 mod source;
 mod suggest;
 mod syntax;
+mod typography;
+mod variants;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
 pub use document::{Document, Expression, Section};
-pub use load::{BadValue, FileAccess, Loaded, load_file, load_text, parse_value};
+pub use load::{FileAccess, Loaded, load_file, load_text};
 pub use ops::{reference_markdown, registry};
 pub use outline::Vertex;
+pub use setting::{BadValue, parse_value};
 pub use signature::{Argument, ArgumentKind, Op};
 pub use suggest::closest;
+pub use typography::stray_character;
+pub use variants::{Variant, load_variants};

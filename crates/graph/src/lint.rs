@@ -14,7 +14,7 @@ pub(crate) struct Threshold {
 }
 
 pub(crate) fn check_ranges(lowered: &Lowered, report: &mut Report) {
-    let Lowered { program, origins, thresholds } = lowered;
+    let Lowered { program, origins, thresholds, .. } = lowered;
     // Thresholds are judged over all of space, so that one is called idle only if it surely is.
     let operands = thresholds
         .iter()

@@ -5,7 +5,7 @@ use crate::report::{Problem, Report};
 use crate::resolve::{Block, Resolver, Term};
 use crate::source::Span;
 use crate::yaml::{self, Data, Entry, Name, Yaml};
-use crate::{lower, syntax};
+use crate::{limits, lower, syntax};
 use matgraph_ir::Kind;
 
 /// The newest version of the format.
@@ -68,7 +68,7 @@ impl<'a> Sections<'a> {
             antialias,
             tile,
             looping,
-        ] = tree.fields(keys, report).map(|section| section.filter(|section| !section.is_null()));
+        ] = tree.fields(keys, report).map(|section| section.filter(|section| !section.is_empty()));
         Some(Self {
             span: tree.span,
             name,
@@ -117,6 +117,12 @@ impl Material {
     ) -> Self {
         let [params, nodes, outputs] = [sections.params, sections.nodes, sections.outputs]
             .map(|section| section.map_or(&[][..], |section| section.entries(report)));
+        for (entries, what) in [(params, "parameters"), (outputs, "outputs")] {
+            if let Some(excess) = entries.get(limits::MEMBERS) {
+                let message = format!("the limit is {} {what}", limits::MEMBERS);
+                report.error(excess.key.span, message);
+            }
+        }
         if outputs.is_empty() && !report.has_errors() {
             let hint = match sections.functions {
                 Some(_) if nodes.is_empty() => {
@@ -131,7 +137,7 @@ impl Material {
         }
         let tile = sections.tile.filter(|tile| tile.switch(report) == Some(true));
         Self {
-            name: sections.name.and_then(|name| name.text(report)),
+            name: sections.name.and_then(|name| name.label(report)),
             description: sections
                 .description
                 .and_then(|text| text.text(report))
@@ -224,9 +230,15 @@ impl Param {
         };
         // The components of a vector share one slider range.
         let mut bound = |bound: Option<&Yaml>, widest: fn(f64, f64) -> f64| {
-            numbers(bound.filter(|bound| !bound.is_null())?, functions, namespace, report)?
-                .into_iter()
-                .reduce(widest)
+            let is_open = |bound: &&Yaml| matches!(bound.data, Data::Number(x) if x.is_infinite());
+            numbers(
+                bound.filter(|bound| !bound.is_null() && !is_open(bound))?,
+                functions,
+                namespace,
+                report,
+            )?
+            .into_iter()
+            .reduce(widest)
         };
         let (min, max) = (bound(min, f64::min), bound(max, f64::max));
         if let (Some(min), Some(max)) = (min, max)

@@ -1,7 +1,7 @@
 //! Collects the problems that every stage finds, and turns them into diagnostics at the end.
 
 use crate::source::{Source, Span};
-use crate::{Diagnostic, Diagnostics, Severity, limits};
+use crate::{Diagnostic, Diagnostics, Severity, limits, typography};
 
 /// A diagnostic whose places are still spans.
 #[derive(Clone, Debug)]
@@ -15,7 +15,9 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub fn new(severity: Severity, span: Span, message: impl Into<String>) -> Self {
-        Self { severity, span, message: message.into(), hint: None, notes: Vec::new() }
+        let message = message.into();
+        let hint = typography::stray_character(&message).map(str::to_owned);
+        Self { severity, span, message, hint, notes: Vec::new() }
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {
@@ -43,10 +45,19 @@ impl Problem {
     }
 }
 
+/// What the files read so far have used of the limits that they share.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spent {
+    pub values: usize,
+    pub text_bytes: usize,
+    pub tokens: usize,
+}
+
 /// The files read so far and what is wrong with them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Report {
     pub sources: Vec<Source>,
+    pub spent: Spent,
     problems: Vec<Problem>,
     errors: usize,
 }

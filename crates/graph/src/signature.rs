@@ -155,7 +155,9 @@ fn read_input(entry: &Entry, built_in: bool, report: &mut Report) -> (Argument, 
     syntax::check_name(entry, report);
     let [ty, default, options, min, max, doc] = match &value.data {
         Data::Map(_) => value.fields(["type", "default", "options", "min", "max", "doc"], report),
-        Data::Text(text) if syntax::is_name(text) && syntax::constant(text).is_none() => {
+        Data::Text(text)
+            if syntax::is_name(text) && syntax::constant(&text.to_lowercase()).is_none() =>
+        {
             [Some(value), None, None, None, None, None]
         }
         _ => [None, Some(value), None, None, None, None],
@@ -197,18 +199,9 @@ fn read_input(entry: &Entry, built_in: bool, report: &mut Report) -> (Argument, 
         name: entry.key.text.clone(),
         kind,
         required,
-        default: default.map(spell),
+        default: default.map(Yaml::spelling),
         options,
         doc: doc.and_then(Yaml::scalar).unwrap_or_default(),
     };
     (argument, default.map(|default| syntax::expression(default, report)))
-}
-
-fn spell(value: &Yaml) -> String {
-    match &value.data {
-        Data::List(items) => {
-            format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", "))
-        }
-        _ => value.scalar().unwrap_or_default(),
-    }
 }

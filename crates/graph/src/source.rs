@@ -51,7 +51,7 @@ pub(crate) enum Trace {
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub name: String,
-    /// With `\n` for every line end.
+    /// As [`yaml::normalize`] leaves it.
     pub text: String,
     /// One for each node.
     pub traces: Vec<Trace>,
@@ -67,7 +67,7 @@ pub(crate) struct Excerpt<'a> {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = yaml::normalize(text);
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Self { name: name.to_owned(), text, traces: Vec::new(), line_starts }

@@ -4,15 +4,17 @@
 
 use crate::graph::ScopeEntry;
 use crate::{Axis, Graph, Input, Kind, Node, Op, Prim, Reads, Scope, ScopeKind, Site, Type, Value};
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use std::{ops::Deref, sync::Arc};
+use std::{hash::BuildHasher, ops::Deref, sync::Arc};
 
 /// A graph under construction. It dereferences to the [`Graph`] so far.
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
     graph: Graph,
-    numbering: FxHashMap<(Op, SmallVec<[Value; 4]>, Type), Value>,
+    /// Each value under the hash of its definition, which only the graph holds.
+    numbering: HashTable<(u64, Value)>,
     /// The site that new values get.
     pub site: Site,
     /// The scope that new scopes open in.
@@ -72,13 +74,19 @@ impl Builder {
 
     /// Adds an operation as it stands.
     pub(crate) fn intern(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        let key = (op, SmallVec::from_slice(args), ty);
-        if let Some(&value) = self.numbering.get(&key) {
-            return value;
-        }
-        let value = self.append(op, args, ty);
-        self.numbering.insert(key, value);
-        value
+        self.find(op, args, ty).unwrap_or_else(|hash| {
+            let value = self.append(op, args, ty);
+            self.numbering.insert_unique(hash, (hash, value), |&(hash, _)| hash);
+            value
+        })
+    }
+
+    /// The value with this definition, or else the hash to keep it under.
+    fn find(&self, op: Op, args: &[Value], ty: Type) -> Result<Value, u64> {
+        let hash = FxBuildHasher.hash_one((op, args, ty));
+        let is_it = |node: &Node| node.op == op && node.args[..] == *args && node.ty == ty;
+        let found = self.numbering.find(hash, |&(own, value)| own == hash && is_it(&self[value]));
+        found.map(|&(_, value)| value).ok_or(hash)
     }
 
     fn append(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
@@ -311,10 +319,7 @@ impl Builder {
 
     /// A carried value also reads whatever its next does, and so does all that follows from it.
     fn settle_reads(&mut self, scope: Scope) {
-        let Some(&index) = self.numbering.get(&(Op::Index(scope), SmallVec::new(), Type::FLOAT))
-        else {
-            return;
-        };
+        let Ok(index) = self.find(Op::Index(scope), &[], Type::FLOAT) else { return };
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for value in (index.0..self.size() as u32).map(Value) {

@@ -266,7 +266,13 @@ impl Graph {
     /// The components of a value that is constant once functions are inlined, such as an octave
     /// count that was passed as an argument.
     pub fn known(&self, value: Value) -> Option<Numbers> {
-        self.evaluate_uniform(value, &mut FxHashMap::default(), |_| None)
+        match self[value] {
+            Node { op: Op::Const(_), .. } => self.constant(value),
+            Node { reads: Reads::NONE, .. } => {
+                self.evaluate_uniform(value, &mut FxHashMap::default(), |_| None)
+            }
+            _ => None,
+        }
     }
 
     /// Evaluates a value that depends on no input or kernel. `leaf` gives those of parameters,

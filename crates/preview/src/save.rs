@@ -7,6 +7,7 @@ use matgraph_graph::{FileAccess, load_text};
 use matgraph_ir::{Numbers, Param, ParamKind, color::encode_srgb};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use std::{ops::Range, path::Path};
+use unicode_normalization::UnicodeNormalization;
 
 /// As much of YAML as finding a default takes.
 enum Node {
@@ -32,7 +33,8 @@ pub(crate) fn with_values(bytes: &[u8], path: &Path, subject: &Subject) -> Resul
     let mut edits = Vec::new();
     for (param, value) in params.iter().zip(&subject.bindings.params) {
         if !is_same(value, &param.default) {
-            let written = section.and_then(|section| section.find(|key| key == param.name));
+            let written =
+                section.and_then(|section| section.find(|key| key.nfc().eq(param.name.chars())));
             edits.extend(edit(written, param, value, &text).with_context(|| {
                 format!(
                     "`{}` is shared through an anchor or is not a plain value; edit it in the file",

@@ -19,6 +19,7 @@ pub fn schema() -> Value {
         "type": "object",
         "additionalProperties": false,
         "properties": {
+            "$schema": text("Where an editor finds this schema, in a JSON file."),
             "version": { "const": 1, "description": "The version of the format." },
             "name": text("Names the generated code and the baked files. The default is the file's stem."),
             "description": text("What the material is."),

@@ -13,8 +13,6 @@ use tiny_http::{Header, Method, Request, Response};
 
 const PORTS_TRIED: usize = 20;
 const LARGEST_BODY: u64 = 1 << 20;
-/// As much as a main thread has, which is what the front end's limits on nesting assume.
-const STACK_BYTES: usize = 8 << 20;
 
 const HEADERS: [(&str, &str); 4] = [
     ("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
@@ -58,7 +56,7 @@ impl Server {
         loop {
             let (request, api) = (self.http.recv()?, Arc::clone(&self.api));
             // A request for the next revision waits, so each needs a thread.
-            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || respond(&api, request))?;
+            thread::Builder::new().spawn(move || respond(&api, request))?;
         }
     }
 }

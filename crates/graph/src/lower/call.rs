@@ -78,7 +78,7 @@ impl Lowering<'_> {
 
     /// Calls a function with arguments in the order of its signature.
     pub fn call(&mut self, id: FunctionId, given: Vec<Option<(Item, Span)>>, span: Span) -> Item {
-        let items = match self.complete(id, &given, span) {
+        let items = match self.complete(id, &given, span).and_then(|items| self.admit(id, items)) {
             Ok(items) => items,
             Err(fault) => return self.fail(span, fault),
         };
@@ -111,7 +111,7 @@ impl Lowering<'_> {
     }
 
     /// Fills in the defaults, and brings each argument to its declared kind.
-    fn complete(
+    pub(super) fn complete(
         &mut self,
         id: FunctionId,
         given: &[Option<(Item, Span)>],
@@ -145,6 +145,12 @@ impl Lowering<'_> {
                 self.settle(span, outcome)
             }));
         }
+        Ok(items)
+    }
+
+    /// Checks the arguments against each other.
+    fn admit(&mut self, id: FunctionId, items: Vec<Option<Item>>) -> Outcome<Vec<Option<Item>>> {
+        let op = self.functions.op(id);
         if items.contains(&Some(Item::Poison)) {
             return Err(Fault::reported());
         }
@@ -262,7 +268,7 @@ impl Lowering<'_> {
         let scope =
             (!is_inline).then(|| self.builder.open(ScopeKind::Function(op.name.as_str().into())));
 
-        let mut slots = vec![Item::Poison; block.slots];
+        let mut slots = vec![Item::Poison; arguments.len()];
         for ((slot, declared), (item, given)) in slots.iter_mut().zip(&op.arguments).zip(arguments)
         {
             let is_fixed = !given
@@ -279,10 +285,7 @@ impl Lowering<'_> {
             };
         }
         self.frames.push(frame);
-        for definition in &block.definitions {
-            self.define(definition, &mut slots);
-        }
-        let result = self.evaluate(result, &slots);
+        let result = self.body((block, result), slots);
         self.frames.pop();
 
         let Some(scope) = scope else { return Ok(result) };
@@ -293,6 +296,15 @@ impl Lowering<'_> {
         });
         self.builder.close(scope);
         Ok(result)
+    }
+
+    /// The result of a function, whose arguments fill its first slots.
+    pub(super) fn body(&mut self, (block, result): (&Block, &Term), mut slots: Vec<Item>) -> Item {
+        slots.resize(block.slots, Item::Poison);
+        for definition in &block.definitions {
+            self.define(definition, &mut slots);
+        }
+        self.evaluate(result, &slots)
     }
 
     /// A literal as IR, so that calls with different numbers can share one shader function.

@@ -6,10 +6,12 @@
 mod call;
 mod operators;
 mod program;
+mod uncalled;
 mod value;
 
 pub(crate) use call::Arguments;
 pub(crate) use program::{Lowered, constant, lower};
+pub(crate) use uncalled::check_uncalled;
 pub(crate) use value::Item;
 
 use crate::functions::{FunctionId, Functions};
@@ -102,6 +104,8 @@ pub(crate) struct Lowering<'a> {
     repeated: usize,
     /// Whether a limit has been reported, after which nothing is lowered.
     exhausted: bool,
+    /// Whether the arguments of the outermost function are made up, to check it without a call.
+    is_trial: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -119,13 +123,18 @@ impl<'a> Lowering<'a> {
             steps: 0,
             repeated: 0,
             exhausted: false,
+            is_trial: false,
         }
     }
 
     /// Where the user wrote what led to `span`: inside a built-in op, that is its call.
     fn visible(&self, span: Span) -> Span {
+        self.visible_under(&self.frames, span)
+    }
+
+    fn visible_under(&self, frames: &[Frame], span: Span) -> Span {
         let built_in =
-            self.frames.iter().rev().take_while(|frame| self.functions.is_built_in(frame.function));
+            frames.iter().rev().take_while(|frame| self.functions.is_built_in(frame.function));
         built_in.last().map_or(span, |frame| frame.span)
     }
 
@@ -144,17 +153,21 @@ impl<'a> Lowering<'a> {
             let calls = self
                 .frames
                 .iter()
+                .enumerate()
                 .rev()
-                .filter(|frame| !self.functions.is_built_in(frame.function));
-            let note = |problem: Problem, frame: &Frame| {
+                .filter(|(_, frame)| !self.functions.is_built_in(frame.function));
+            let note = |problem: Problem, (depth, frame): (usize, &Frame)| {
                 problem.note(
-                    frame.span,
+                    self.visible_under(&self.frames[..depth], frame.span),
                     format!("in `{}`, called", self.functions.op(frame.function).name),
                 )
             };
             self.report.add(calls.take(CALLS_SHOWN).fold(problem, note));
         }
-        debug_assert!(self.report.has_errors(), "poison without an error would drop an output");
+        debug_assert!(
+            self.is_trial || self.report.has_errors(),
+            "poison without an error would drop an output"
+        );
         Item::Poison
     }
 
@@ -213,7 +226,7 @@ impl<'a> Lowering<'a> {
             return Ok(());
         };
         self.exhausted = true;
-        Err(Fault::new(message))
+        Err(if self.is_trial { Fault::reported() } else { Fault::new(message) })
     }
 
     fn evaluate_kind(&mut self, term: &Term, slots: &[Item]) -> Outcome<Item> {

@@ -141,7 +141,10 @@ impl Lowering<'_> {
         let width = self.builder.width(vector);
         let sets = ["xyzw", "rgba", "stpq"].map(|set| &set[..width]);
         let picks = sets.iter().find_map(|set| {
-            letters.chars().map(|letter| set.find(letter)).collect::<Option<Vec<_>>>()
+            letters
+                .chars()
+                .map(|letter| set.find(letter.to_ascii_lowercase()))
+                .collect::<Option<Vec<_>>>()
         });
         match picks.filter(|picks| picks.len() <= 4) {
             Some(picks) => Ok(self.builder.swizzle(vector, &picks)),

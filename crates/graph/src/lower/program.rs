@@ -1,13 +1,14 @@
 //! Lowers a whole material: its parameters, nodes and outputs.
 
 use super::{Fault, Item, Lowering, Origin, Outcome};
-use crate::functions::Functions;
+use crate::functions::{FunctionId, Functions};
 use crate::lint::Threshold;
 use crate::material::{self, Material};
 use crate::report::Report;
 use crate::resolve::{Definition, Term, TermKind};
 use crate::syntax::Literal;
 use matgraph_ir::{Kind, Named, Numbers, Param, ParamKind, Program, Site, Type, Value};
+use rustc_hash::FxHashSet;
 
 /// The outputs that have a meaning, and their widths.
 const OUTPUTS: [(&str, usize); 8] = [
@@ -25,6 +26,9 @@ pub(crate) struct Lowered {
     pub program: Program,
     pub origins: Vec<Origin>,
     pub thresholds: Vec<Threshold>,
+    pub called: FxHashSet<FunctionId>,
+    /// How much of the limit on operations it took.
+    pub operations: usize,
 }
 
 /// Lowers a material. The result means nothing if errors are reported.
@@ -80,6 +84,7 @@ impl Lowering<'_> {
         let live = self.builder.live(outputs.iter().chain(&nodes).map(|named| named.value));
         let reaches_seed =
             |item: &Item| matches!(item, Item::Whole { seed, .. } if live[seed.index()]);
+        let operations = self.steps.max(self.builder.size());
         let program = Program {
             atlas: Default::default(),
             name: material.name.clone().unwrap_or_default(),
@@ -91,7 +96,9 @@ impl Lowering<'_> {
             tile: material.tile,
             loop_seconds: material.loop_seconds,
         };
-        let lowered = Lowered { program, origins: self.origins, thresholds: self.thresholds };
+        let called = self.calls.into_keys().map(|(id, ..)| id).collect();
+        let (origins, thresholds) = (self.origins, self.thresholds);
+        let lowered = Lowered { program, origins, thresholds, called, operations };
         (lowered, slots[..seeds.len()].iter().map(reaches_seed).collect())
     }
 
@@ -165,6 +172,8 @@ impl Lowering<'_> {
                 self.list_node(format!("{name}.{field}"), item, site, nodes)
             });
         } else if let Ok(value) = self.as_floats(item) {
+            // Nested records make long names, which take as much memory as operations do.
+            self.steps += name.len() / 32;
             nodes.push(Named { name, value, site });
         }
     }

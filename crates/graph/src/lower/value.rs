@@ -112,7 +112,7 @@ impl Item {
             }
             Self::Record(fields) => {
                 let field = |(field, item): &(String, Item)| {
-                    (field.clone(), item.map(&format!("{name}_{field}"), change))
+                    (field.clone(), item.map(&format!("{name:.64}_{field}"), change))
                 };
                 Self::Record(fields.iter().map(field).collect())
             }
@@ -269,7 +269,11 @@ impl Lowering<'_> {
             "it shapes the shader, so it cannot be a parameter or vary; write the value here";
         let known =
             item.as_number().or_else(|| self.builder.known(value).map(|numbers| numbers[0]));
-        known.ok_or_else(|| Fault::new("expected a constant").hint(hint))
+        known.ok_or_else(|| match self.is_trial {
+            // A real call may pass a constant.
+            true => Fault::reported(),
+            false => Fault::new("expected a constant").hint(hint),
+        })
     }
 
     /// The width that scalars and vectors broadcast to, or else the first two that disagree.

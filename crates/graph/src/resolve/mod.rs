@@ -151,15 +151,21 @@ impl<'a> Resolver<'a> {
     }
 
     fn value(&mut self, name: &str) -> Option<TermKind> {
-        if let Some(input) = input(name).filter(|_| self.context == Context::Material) {
-            return Some(TermKind::Input(input));
+        let is_material = self.context == Context::Material;
+        let built_in = |name: &str| match input(name) {
+            Some(input) => is_material.then_some(TermKind::Input(input)),
+            None => syntax::constant(name).map(TermKind::Literal),
+        };
+        match (built_in(name), self.slots.get(name)) {
+            (None, Some(&slot)) => {
+                self.uses.push(slot);
+                Some(TermKind::Slot(slot))
+            }
+            // `PI` and `UV` are the built-in names, unless the author has defined them.
+            (None, None) => built_in(&name.to_ascii_lowercase())
+                .or_else(|| switch(name).filter(|_| self.context == Context::Default)),
+            (found, _) => found,
         }
-        if self.context == Context::Default {
-            return switch(name);
-        }
-        let slot = *self.slots.get(name)?;
-        self.uses.push(slot);
-        Some(TermKind::Slot(slot))
     }
 
     fn unknown_value(&mut self, name: &str, span: Span) -> TermKind {

@@ -1,9 +1,9 @@
 //! Splits an expression into tokens.
 
 use super::Literal;
-use crate::limits;
 use crate::report::Problem;
 use crate::source::Span;
+use crate::{limits, typography};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Token<'a> {
@@ -20,13 +20,11 @@ const SYMBOLS: [&str; 24] = [
 ];
 
 /// The words that are literals, and so can name nothing else.
-pub(crate) const CONSTANTS: [(&str, Literal); 6] = [
+pub(crate) const CONSTANTS: [(&str, Literal); 4] = [
     ("pi", Literal::Number(std::f64::consts::PI)),
     ("tau", Literal::Number(std::f64::consts::TAU)),
     ("true", Literal::Bool(true)),
     ("false", Literal::Bool(false)),
-    ("True", Literal::Bool(true)),
-    ("False", Literal::Bool(false)),
 ];
 
 pub(crate) fn constant(word: &str) -> Option<Literal> {
@@ -34,12 +32,11 @@ pub(crate) fn constant(word: &str) -> Option<Literal> {
 }
 
 fn starts_name(c: char) -> bool {
-    c.is_alphabetic() || c == '_'
+    unicode_ident::is_xid_start(c) || c == '_'
 }
 
 fn continues_name(c: char) -> bool {
-    const COMBINING_ACCENTS: std::ops::RangeInclusive<char> = '\u{300}'..='\u{36f}';
-    c.is_alphanumeric() || c == '_' || COMBINING_ACCENTS.contains(&c)
+    unicode_ident::is_xid_continue(c) && c != '·'
 }
 
 /// Whether an expression could refer to something by this name.
@@ -57,14 +54,19 @@ pub(crate) fn parse_hex(text: &str) -> Option<[u8; 3]> {
     }
 }
 
-/// The tokens of the scalar at `span`, the last of them `End`.
-pub(super) fn tokens(text: &str, span: Span) -> Result<Vec<(Token<'_>, Span)>, Box<Problem>> {
+/// The tokens of the scalar at `span`, the last of them `End`. They are added to `spent`.
+pub(super) fn tokens<'a>(
+    text: &'a str,
+    span: Span,
+    spent: &mut usize,
+) -> Result<Vec<(Token<'a>, Span)>, Box<Problem>> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
-        if tokens.len() == limits::TOKENS {
-            let message =
-                format!("this expression is longer than the limit of {} tokens", limits::TOKENS);
-            return Err(Problem::error(span, message).hint("split it into several nodes").into());
+        *spent += 1;
+        if *spent > limits::TOKENS {
+            let most = limits::TOKENS;
+            let message = format!("the material has more than the limit of {most} tokens");
+            return Err(Problem::error(span, message).into());
         }
         let start = text.len() - rest.len();
         let (length, token) = next(rest);
@@ -99,6 +101,9 @@ fn next(text: &str) -> (usize, Result<Token<'_>, Refusal>) {
         && let Some((quoted, _)) = text[1..].split_once(first)
     {
         (quoted.len() + 2, word(quoted))
+    } else if text.starts_with("//") || text.starts_with("/*") {
+        let hint = "a comment starts with `#`, and cannot be inside an expression";
+        (2, Err((format!("unexpected `{}` in an expression", &text[..2]), Some(hint))))
     } else if text.starts_with("**") {
         (2, Err(unexpected('^', "**")))
     } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
@@ -117,13 +122,17 @@ fn number_length(text: &str) -> usize {
 }
 
 fn number(text: &str) -> Result<Token<'_>, Refusal> {
-    // Shader authors bring the suffix from other languages.
-    match text.strip_suffix('f').unwrap_or(text).parse() {
+    // Authors bring the suffix and the separators from other languages.
+    let digits = text.strip_suffix('f').unwrap_or(text);
+    match digits.parse().or_else(|_| digits.replace('_', "").parse()) {
         Ok(number) => number_literal(number).map(Token::Literal).map_err(|message| (message, None)),
-        Err(_) => Err((
-            format!("`{text}` is not a number"),
-            Some("to multiply, write `*` between the factors"),
-        )),
+        Err(_) => {
+            let hint = match text.starts_with("0x") {
+                true => "write a colour as \"#ff8800\", and a seed in decimal",
+                false => "to multiply, write `*` between the factors",
+            };
+            Err((format!("`{text}` is not a number"), Some(hint)))
+        }
     }
 }
 
@@ -144,6 +153,7 @@ fn word(text: &str) -> Result<Token<'_>, Refusal> {
     }
     match constant(text) {
         Some(literal) => Ok(Token::Literal(literal)),
+        None if text.len() > limits::NAME_BYTES => Err((name_too_long(), None)),
         None if is_name(text) => Ok(Token::Name(text)),
         None => Err(("only a colour or a name can be in quotes here".to_owned(), None)),
     }
@@ -151,9 +161,7 @@ fn word(text: &str) -> Result<Token<'_>, Refusal> {
 
 fn unexpected(first: char, text: &str) -> Refusal {
     let hint = match first {
-        '“' | '”' | '‘' | '’' | '„' => {
-            Some("replace the curly quotes with straight ones")
-        }
+        '’' => Some(typography::CURLY_QUOTES),
         '−' | '–' | '—' => Some("replace the dash with a plain minus, `-`"),
         '×' | '·' => Some("multiply with `*`"),
         '^' => Some("for a power, write `pow(x, y)`"),
@@ -167,4 +175,8 @@ fn unexpected(first: char, text: &str) -> Refusal {
         _ => None,
     };
     (format!("unexpected `{}` in an expression", text.escape_debug()), hint)
+}
+
+pub(super) fn name_too_long() -> String {
+    format!("this name is longer than the limit of {} bytes", limits::NAME_BYTES)
 }

@@ -2,6 +2,7 @@
 //! without is a record.
 
 use super::{Argument, Expr, ExprKind, Literal, is_name, lexer, parser};
+use crate::limits;
 use crate::report::{Problem, Report};
 use crate::yaml::{self, Data, Entry, Name, Yaml};
 
@@ -14,9 +15,10 @@ pub(crate) fn expression(value: &Yaml, report: &mut Report) -> Expr {
         Data::Number(number) => lexer::number_literal(*number)
             .map(ExprKind::Literal)
             .map_err(|why| Problem::error(span, why)),
-        Data::Text(text) => {
-            parser::parse(text, span).map(|expr| expr.kind).map_err(|problem| *problem)
-        }
+        Data::Text(_) if report.spent.tokens > limits::TOKENS => Ok(ExprKind::Invalid),
+        Data::Text(text) => parser::parse(text, span, &mut report.spent.tokens)
+            .map(|expr| expr.kind)
+            .map_err(|problem| *problem),
         Data::List(items) => {
             Ok(ExprKind::List(items.iter().map(|item| expression(item, report)).collect()))
         }
@@ -52,6 +54,8 @@ pub(crate) fn check_name(entry: &Entry, report: &mut Report) -> bool {
     let problem = if lexer::constant(text).is_some() {
         Problem::error(*span, format!("`{text}` is a built-in constant"))
             .hint("choose another name")
+    } else if text.len() > limits::NAME_BYTES {
+        Problem::error(*span, lexer::name_too_long())
     } else if !is_name(text) {
         let problem = Problem::error(*span, format!("`{text}` is not a valid name"))
             .or_hint(|| yaml::stray_key_hint(entry));

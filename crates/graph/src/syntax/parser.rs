@@ -9,9 +9,9 @@ use crate::yaml::Name;
 
 type Parsed<T> = Result<T, Box<Problem>>;
 
-/// Parses the scalar at `span`.
-pub(super) fn parse(text: &str, span: Span) -> Parsed<Expr> {
-    let mut parser = Parser { text, tokens: lexer::tokens(text, span)?, at: 0, depth: 0 };
+/// Parses the scalar at `span`, and adds its tokens to `spent`.
+pub(super) fn parse(text: &str, span: Span, spent: &mut usize) -> Parsed<Expr> {
+    let mut parser = Parser { text, tokens: lexer::tokens(text, span, spent)?, at: 0, depth: 0 };
     let expr = parser.operators(0)?;
     match parser.peek(0) {
         Token::End => Ok(expr),

@@ -4,9 +4,7 @@ use super::{Data, Entry, Yaml};
 use crate::report::{Problem, Report};
 use crate::source::{FileId, Span};
 use crate::syntax::parse_hex;
-
-const PLAIN_SPACE: &str = "replace the non-breaking space with a plain one";
-const DECIMAL_COMMA: &str = "write decimals with a point, as in `0.5`, not a comma";
+use crate::typography::{self, DECIMAL_COMMA, PLAIN_SPACE};
 
 /// The parser's own error, with its likely cause.
 pub(super) fn explain(error: &serde_yaml::Error, text: &str, file: FileId) -> Problem {
@@ -38,10 +36,19 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, file: FileId) -> Pr
         )
         .hint(PLAIN_SPACE);
     }
+    if message.contains("the limit") {
+        return Problem::error(Span::at(file, offset), message);
+    }
     let hint = if line.contains('\t') {
         Some("YAML does not allow tabs here; indent with spaces")
-    } else if line.contains(['“', '”', '‘', '’']) {
-        Some("replace the curly quotes with straight ones")
+    } else if let Some(hint) = typography::stray_character(line) {
+        Some(hint)
+    } else if text.lines().any(|line| line.trim_start().starts_with("//")) {
+        Some("a comment starts with `#`, not `//`")
+    } else if message.contains("sequence entries") {
+        Some(
+            "YAML reads `- ` as an item of a list; write a negative value with no space, as in `-x`",
+        )
     } else if line.trim_start().starts_with("```") {
         Some("remove the Markdown fence around the material")
     } else if message.contains("control characters") {
@@ -57,6 +64,16 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, file: FileId) -> Pr
     };
     Problem::error(Span::at(file, offset), format!("invalid YAML: {message}"))
         .or_hint(|| hint.map(str::to_owned))
+}
+
+/// What PyYAML's `dump` makes of a NumPy number, an `OrderedDict` or the like.
+pub(super) fn python_object(text: &str, file: FileId) -> Option<Problem> {
+    let at = text.find("!!python/object")?;
+    let is_comment = text[..at].rsplit('\n').next()?.contains('#');
+    let hint =
+        "convert it with `float()`, `.tolist()` or `dict()`, and write with `yaml.safe_dump`";
+    (!is_comment)
+        .then(|| Problem::error(Span::at(file, at), "this is a pickled Python object").hint(hint))
 }
 
 /// The first unquoted hex colour that follows an open bracket on its line.
@@ -89,9 +106,7 @@ pub(crate) fn hex_comment_hint(span: Span, report: &Report) -> Option<String> {
 
 /// Why a key that has no value might be there.
 pub(crate) fn stray_key_hint(Entry { key, value }: &Entry) -> Option<String> {
-    if key.text.contains('\u{a0}') {
-        Some(PLAIN_SPACE.to_owned())
-    } else if !value.is_null() {
+    if !value.is_null() {
         None
     } else if key.text.bytes().all(|byte| byte.is_ascii_digit()) {
         Some(DECIMAL_COMMA.to_owned())
@@ -109,9 +124,6 @@ pub(super) fn scalar_hint(text: &str) -> Option<String> {
 
 fn missing_space(text: &str) -> Option<String> {
     let (key, value) = text.split_once(':')?;
-    if value.starts_with('\u{a0}') {
-        return Some(PLAIN_SPACE.to_owned());
-    }
     Some(format!("put a space after the colon: `{key:.40}: {value:.40}`"))
 }
 

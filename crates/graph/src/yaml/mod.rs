@@ -1,14 +1,16 @@
 //! YAML as a tree with spans. Keys are text and unique, and aliases and merges are expanded.
 
 mod mistakes;
+mod text;
 mod visitor;
 
 pub(crate) use mistakes::{hex_comment_hint, stray_key_hint};
+pub(crate) use text::normalize;
 pub(crate) use visitor::offset_of;
 
 use crate::report::{Problem, Report};
 use crate::source::{FileId, Source, Span};
-use crate::{limits, suggest};
+use crate::{limits, suggest, typography};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A YAML value.
@@ -50,10 +52,16 @@ pub(crate) fn read(name: &str, text: &str, report: &mut Report) -> Option<Yaml> 
         return refuse_size(name, report);
     }
     let mut source = Source::new(name, text);
-    let tree = visitor::parse(&source.text, file, &mut source.traces);
+    let tree = visitor::parse(&source.text, file, &mut source.traces, &mut report.spent);
     report.sources.push(source);
     let mut tree = tree.map_err(|problem| report.add(*problem)).ok()?;
     tree.tidy(report);
+    for pair in typography::decimal_commas(&report.sources[file.0 as usize].text) {
+        let span = Span::at(file, 0).part(pair.clone());
+        let message = format!("`{:.40}` is read as two numbers", &report.source(span).text[pair]);
+        let hint = format!("{}; between two numbers, add a space", typography::DECIMAL_COMMA);
+        report.add(Problem::warning(span, message).hint(hint));
+    }
     Some(tree)
 }
 
@@ -105,6 +113,27 @@ impl Yaml {
         }
     }
 
+    /// A scalar or a list as an expression.
+    pub fn spelling(&self) -> String {
+        match &self.data {
+            Data::List(items) => {
+                format!("[{}]", items.iter().map(Self::spelling).collect::<Vec<_>>().join(", "))
+            }
+            _ => self.scalar().unwrap_or_default(),
+        }
+    }
+
+    /// Whether this is one of the ways in which people and scripts write nothing.
+    pub fn is_empty(&self) -> bool {
+        match &self.data {
+            Data::Null => true,
+            Data::Text(text) => text.is_empty(),
+            Data::List(items) => items.is_empty(),
+            Data::Map(entries) => entries.is_empty(),
+            _ => false,
+        }
+    }
+
     /// The value of a key of the format's own, which may be in any letter case.
     pub fn get(&self, key: &str) -> Option<&Yaml> {
         let Data::Map(entries) = &self.data else { return None };
@@ -132,6 +161,17 @@ impl Yaml {
         self.scalar().or_else(|| self.mismatch("text", report))
     }
 
+    /// Text that will name files, where quotes that YAML did not take for such would stay.
+    pub fn label(&self, report: &mut Report) -> Option<String> {
+        let text = self.text(report)?;
+        if text.starts_with(['“', '”', '„', '‘']) && text.ends_with(['”', '“', '’', '‘'])
+        {
+            let problem = Problem::error(self.span, "these quotes would be part of the name");
+            report.add(problem.hint(typography::CURLY_QUOTES));
+        }
+        Some(text)
+    }
+
     pub fn number(&self, report: &mut Report) -> Option<f64> {
         let number = self.scalar().and_then(|text| text.trim().parse::<f64>().ok());
         number.filter(|number| number.is_finite()).or_else(|| self.mismatch("a number", report))
@@ -148,7 +188,7 @@ impl Yaml {
     pub fn entries(&self, report: &mut Report) -> &[Entry] {
         match &self.data {
             Data::Map(entries) => entries,
-            Data::Null => &[],
+            _ if self.is_empty() => &[],
             _ => self.mismatch("lines of the form `name: value`", report).unwrap_or(&[]),
         }
     }
@@ -157,7 +197,7 @@ impl Yaml {
     pub fn items(&self) -> &[Yaml] {
         match &self.data {
             Data::List(items) => items,
-            Data::Null => &[],
+            _ if self.is_empty() => &[],
             _ => std::slice::from_ref(self),
         }
     }
@@ -176,6 +216,8 @@ impl Yaml {
                     Some(first) => report.add(defined_twice(&entry.key, first.key.span)),
                     None => found[index] = Some(entry),
                 },
+                // This is how a JSON file names its schema to an editor.
+                None if text == "$schema" => {}
                 None => {
                     let problem = Problem::error(*span, format!("unknown key `{text}`"));
                     let problem = problem

@@ -1,9 +1,10 @@
 //! Drives the YAML parser: builds the tree, numbers its nodes, and finds a node's offset.
 
-use super::{Data, Entry, Name, Yaml, mistakes};
+use super::{Data, Entry, Name, Yaml, mistakes, text};
 use crate::limits;
-use crate::report::Problem;
+use crate::report::{Problem, Spent};
 use crate::source::{FileId, Span, Trace};
+use rustc_hash::FxHashMap;
 use serde::de::{self, DeserializeSeed, Error as _};
 use std::fmt;
 
@@ -12,50 +13,56 @@ pub(super) fn parse(
     text: &str,
     file: FileId,
     traces: &mut Vec<Trace>,
+    spent: &mut Spent,
 ) -> Result<Yaml, Box<Problem>> {
-    if let Some(offset) = runaway_bracket(text) {
-        return Err(Problem::error(Span::at(file, offset), too_deep()).into());
+    if let Some((offset, message)) = text::screen(text, *spent) {
+        return Err(Problem::error(Span::at(file, offset), message).into());
+    } else if let Some(problem) = mistakes::python_object(text, file) {
+        return Err(problem.into());
     }
-    let mut reader = Reader { text, file, traces, depth: 0, text_bytes: 0, fail_at: None };
-    reader.documents().map_err(|error| mistakes::explain(&error, text, file).into())
+    let mut reader = Reader { file, spent: *spent, ..Reader::new(text, traces) };
+    let tree = reader.documents();
+    spent.values = reader.spent.values;
+    spent.text_bytes = reader.spent.text_bytes.max(spent.text_bytes + text.len());
+    tree.map_err(|error| mistakes::explain(&error, text, file).into())
 }
 
 /// Where the node with this number starts. Only errors carry positions, so this reads the file
 /// again and fails there.
 pub(crate) fn offset_of(text: &str, node: u32) -> Option<usize> {
     let traces = &mut Vec::new();
-    let mut reader =
-        Reader { text, file: FileId(0), traces, depth: 0, text_bytes: 0, fail_at: Some(node) };
+    let mut reader = Reader { fail_at: Some(node), ..Reader::new(text, traces) };
     Some(reader.documents().err()?.location()?.index())
 }
 
-/// The parser takes quadratic time in the depth of brackets, before any visitor can stop it.
-fn runaway_bracket(text: &str) -> Option<usize> {
-    let mut depth = 0usize;
-    text.bytes().position(|byte| {
-        match byte {
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > 4 * limits::NESTING
-    })
+pub(super) fn too_deep() -> String {
+    format!("this is nested deeper than the limit of {} levels", limits::NESTING)
 }
 
-fn too_deep() -> String {
-    format!("this is nested deeper than the limit of {} levels", limits::NESTING)
+pub(super) fn too_large() -> String {
+    let (values, size) = (limits::YAML_VALUES, limits::YAML_TEXT_BYTES >> 20);
+    format!(
+        "with its aliases and imports, the material is past the limit of {values} values or {size} MiB"
+    )
 }
 
 struct Reader<'a> {
     text: &'a str,
     file: FileId,
     traces: &'a mut Vec<Trace>,
+    integer_colors: FxHashMap<u64, usize>,
     depth: usize,
-    text_bytes: usize,
+    spent: Spent,
     fail_at: Option<u32>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, traces: &'a mut Vec<Trace>) -> Self {
+        let (file, depth, spent, fail_at) = Default::default();
+        let integer_colors = text::integer_colors(text);
+        Self { text, file, traces, integer_colors, depth, spent, fail_at }
+    }
+
     /// The one document that is not empty.
     fn documents(&mut self) -> Result<Yaml, serde_yaml::Error> {
         let mut found = Yaml { data: Data::Null, span: Span::at(self.file, 0) };
@@ -75,18 +82,16 @@ impl Reader<'_> {
     /// Gives the next node its number.
     fn number<E: de::Error>(&mut self, trace: Trace, length: usize) -> Result<Span, E> {
         let node = self.traces.len() as u32;
-        self.text_bytes += length;
+        self.spent.values += 1;
+        self.spent.text_bytes += length;
         if self.fail_at == Some(node) {
             return Err(E::custom("found"));
         } else if self.depth > limits::NESTING {
             return Err(E::custom(too_deep()));
-        } else if self.traces.len() >= limits::YAML_VALUES
-            || self.text_bytes > limits::YAML_TEXT_BYTES
+        } else if self.spent.values > limits::YAML_VALUES
+            || self.spent.text_bytes > limits::YAML_TEXT_BYTES
         {
-            let (values, size) = (limits::YAML_VALUES, limits::YAML_TEXT_BYTES >> 20);
-            return Err(E::custom(format!(
-                "with its aliases, the file is past the limit of {values} values or {size} MiB"
-            )));
+            return Err(E::custom(too_large()));
         }
         self.traces.push(trace);
         Ok(Span { file: self.file, node: Some(node), start: 0, end: length as u32 })
@@ -130,7 +135,15 @@ impl<'de> de::Visitor<'de> for &mut Reader<'_> {
         f.write_str("a name")
     }
 
-    visit_numbers!(visit_i64 i64, visit_u64 u64, visit_i128 i128, visit_u128 u128, visit_f64 f64);
+    visit_numbers!(visit_i64 i64, visit_i128 i128, visit_u128 u128, visit_f64 f64);
+
+    /// A colour such as `0xff8800` stays text, which the lexer explains; as a number it is white.
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Yaml, E> {
+        match (self.integer_colors.get(&number), self.text) {
+            (Some(&at), text) => self.visit_str(&text[at..at + "0xRRGGBB".len()]),
+            (None, _) => self.leaf(Data::Number(number as f64)),
+        }
+    }
 
     fn visit_unit<E: de::Error>(self) -> Result<Yaml, E> {
         self.leaf(Data::Null)

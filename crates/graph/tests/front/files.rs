@@ -1,7 +1,7 @@
 //! Files as editors and scripts save them, and imports.
 
 use crate::{SOMEWHERE, assert_close, sample};
-use matgraph_graph::{Diagnostics, Loaded, limits, load_file};
+use matgraph_graph::{Diagnostics, Loaded, limits, load_file, load_variants};
 use std::path::Path;
 
 fn input(name: &str) -> Result<Loaded, Diagnostics> {
@@ -61,6 +61,14 @@ fn every_way_of_saving_reads_the_same() {
         format!("%YAML 1.1\n---\n{clean}...\n"),
         format!("---\n{clean}---\n"),
         format!("version:\nname:\nfunctions:\nimport: []\ntile: no\nloop: off\n{clean}"),
+        format!("name: ''\nfunctions: []\nimages: {{}}\nimport: ''\n{clean}"),
+        clean.replacen('é', "e\u{301}", 1),
+        clean.replace('é', "क्ष"),
+        clean.replace("uv * é", "UV.XY * é * (PI / Pi)").replace("false", "FALSE"),
+        clean.replace("é: 2", "é: { default: 0_2, min: -.inf, max: .inf }"),
+        clean.replace("é: 2", "é: !!python/tuple [2, 2]"),
+        r#"{"$schema": "s.json", "description": "\ud83e\udea8", "params": {"a": 2},
+            "outputs": {"color": "ridge(uv * a, basis=perlin, weighted=False)"}}"#.to_owned(),
         clean.replace("n: ridge(uv * é,", "n: >-\n    ridge(uv\n    * é,"),
         clean.replace("é: 2", "é: { default: '2e0', max: tau }"),
         "PARAMS: {é: {Default: 2}}\nNodes:\n  n: {Op: Ridge, P: uv * é, Basis: PERLIN, weighted: no}\nOutputs: {Color: n}".to_owned(),
@@ -144,4 +152,40 @@ fn a_chain_of_imports_has_a_limit() {
     };
     assert_eq!(chain(limits::IMPORTS).unwrap().imports.len(), limits::IMPORTS);
     assert!(chain(limits::IMPORTS + 1).unwrap_err()[0].message.contains("the limit is"));
+}
+
+#[test]
+fn imports_share_one_limit_on_size() {
+    let (padding, main) = ("#".repeat(limits::FILE_BYTES), "import: [a, b]\noutputs: { a: 1 }");
+    let errors = load_files(&[("m", main), ("a", &padding), ("b", &padding)]).unwrap_err();
+    assert!(errors[0].message.contains("past the limit"), "{errors}");
+}
+
+#[test]
+fn variants_are_read_as_materials_are() {
+    let read = |text: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        load_variants(&file)
+    };
+    for text in [
+        "dark: { gain: 0.5, shift: [1, 2] }",
+        "\u{feff}---\r\n- Name: dark\r\n  <<: { gain: .5 }\r\n  shift:\r\n  - 1\r\n  - 2\r\n---\r\n",
+        r#"[{"gain":"0.5","name":"dark","shift":[1,2.0]}]"#,
+    ] {
+        let [variant] = &read(text).unwrap()[..] else { panic!("{text}") };
+        let values = [("gain", "0.5"), ("shift", "[1, 2]")].map(|(a, b)| (a.into(), b.into()));
+        assert_eq!((variant.name.as_deref(), &variant.values[..]), (Some("dark"), &values[..]));
+    }
+    for (text, line, cause) in [
+        ("- gain: 1\n- tint: #ff0000", 2, "put it in quotes"),
+        ("- { gain: 0,5 }", 1, "not a comma"),
+        ("a:\n\tgain: 1", 2, "tabs"),
+        ("- name: “dark”", 1, "curly quotes"),
+        ("a: { gain: 1 }\na: { gain: 2 }", 2, "defined twice"),
+        ("[]", 1, "no variants"),
+    ] {
+        let errors = read(text).unwrap_err();
+        assert!(errors[0].location.line == line && errors.to_string().contains(cause), "{errors}");
+    }
 }

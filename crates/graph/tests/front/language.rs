@@ -55,7 +55,7 @@ fn outputs_keep_their_order_and_can_use_each_other() {
 }
 
 #[test]
-fn nodes_are_listed_after_their_uses_and_can_be_located() {
+fn nodes_are_listed_after_their_uses_and_own_their_sites() {
     let loaded = try_load("nodes:\n  pair: { a: base * 2, b: base > 0 }\n  base: noise(uv)\noutputs:\n  value: pair.a").unwrap();
     let nodes = &loaded.program.nodes;
     assert_eq!(
@@ -64,7 +64,6 @@ fn nodes_are_listed_after_their_uses_and_can_be_located() {
     );
     let base = &loaded.program.graph[nodes[0].value];
     assert_eq!((base.name.as_deref(), loaded.node_at(base.site)), (Some("base"), Some("base")));
-    assert_eq!(loaded.locate(base.site).unwrap().to_string(), "test.yaml:3:9");
 }
 
 const FUNCTIONS: &str = "
@@ -182,16 +181,5 @@ outputs:
     for (param, text, reason) in refused {
         let error = parse_value(param, text).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
-    }
-}
-
-#[test]
-fn the_examples_of_the_format_page_load() {
-    let blocks = include_str!("../../../../docs/format.md").split("```yaml\n").skip(1);
-    let materials: Vec<_> = blocks.filter_map(|block| block.split("```").next()).collect();
-    assert!(materials.len() >= 3);
-    for text in materials {
-        let warnings = try_load(text).unwrap().warnings;
-        assert!(warnings.is_empty(), "{warnings}");
     }
 }

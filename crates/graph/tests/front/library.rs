@@ -20,7 +20,7 @@ functions:
     inputs: { local: vec2 }
     result: { color: 1 }
   forever:
-    inputs: { x: float }
+    inputs: { x: any }
     result: repeat(forever, 2, x)
 "#;
 

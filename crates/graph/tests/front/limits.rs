@@ -103,7 +103,31 @@ fn expansion_has_a_limit() {
         &format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(1000)),
         "with its aliases",
     );
+    assert_refused(&format!("a: [{}]", "?,".repeat(1_000_000)), "past the limit");
+    assert_refused(&material(&"x".repeat(limits::NAME_BYTES + 1)), "longer than the limit");
+    let members = lines(limits::MEMBERS + 1, |index| format!("  a{index}: 1"));
+    assert_refused(&format!("outputs:\n{members}"), "1000 outputs");
+    assert_refused(&format!("params:\n{members}{}", material("a1")), "1000 parameters");
     assert_refused(&"#".repeat(limits::FILE_BYTES + 1), "larger than the limit");
+}
+
+#[test]
+fn ten_thousand_fractals_are_within_the_limits() {
+    let nodes = lines(10_000, |index| format!("  n{index}: fbm(uv * 3 + n{})", index - 1));
+    assert!(load(&format!("nodes:\n  n0: 0\n{nodes}{}", material("n10000"))).nodes.len() > 10_000);
+}
+
+#[test]
+fn derivatives_have_a_limit() {
+    let nested = |order: u8| {
+        let (open, close) = ("gradient(".repeat(order.into()), ").x".repeat(order.into()));
+        material(&format!("{open}sin(uv.x){close}"))
+    };
+    let fourth = sample(&load(&nested(limits::DERIVATIVE_ORDER)), SOMEWHERE);
+    assert_close(&fourth, &[0.3f64.sin()], "the fourth derivative of a sine");
+    assert_refused(&nested(limits::DERIVATIVE_ORDER + 1), "orders");
+    let step = "functions:\n  f: { inputs: { p: vec2 }, result: p + curl(noise(p)) }\n";
+    assert_refused(&format!("{step}{}", material("repeat(f, count=2, start=uv)")), "orders");
 }
 
 #[test]

@@ -8,39 +8,67 @@ type Parsed<T> = Result<T, String>;
 /// The longest side of an image.
 const LONGEST_SIDE: u32 = 65536;
 
+/// Windows's shell passes single quotes on.
+fn unquoted(text: &str) -> &str {
+    let text = text.trim();
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('\'').or_else(|| inside('"')).map_or(text, str::trim)
+}
+
+/// Says that `text` is not what was `expected`, and why if its characters tell.
+fn refusal(text: &str, expected: &str) -> String {
+    let cause = matgraph_graph::stray_character(text).map(|fix| format!("; {fix}"));
+    format!("`{text:.40}` is not {expected}{}", cause.unwrap_or_default())
+}
+
 /// A number that a float32 can hold, at full precision.
 pub fn number(text: &str) -> Parsed<f64> {
-    let text = text.trim();
-    match text.replace('\u{2212}', "-").parse::<f64>() {
+    let text = unquoted(text);
+    let has_comma = |word: &str| word.replacen(',', ".", 1).parse::<f64>().is_ok();
+    match text.parse().or_else(|_| text.replace(['\u{2212}', '\u{2013}'], "-").parse::<f64>()) {
         Ok(number) if (number as f32).is_finite() => Ok(number),
-        Ok(_) => Err(format!("`{text}` is not a finite float32")),
-        Err(_) if text.replacen(',', ".", 1).parse::<f64>().is_ok() => {
+        Ok(_) => Err(refusal(text, "a finite float32")),
+        Err(_) if has_comma(text) => {
             Err(format!("`{text}` has a decimal comma; write {}", text.replace(',', ".")))
         }
-        Err(_) => Err(format!("`{text}` is not a number")),
+        Err(_) => Err(refusal(text, "a number")),
     }
 }
 
+/// Scripts that divide a size write it as `512.0`.
 fn pixels(text: &str) -> Parsed<u32> {
-    let count = text.trim().parse().ok().filter(|&count| count <= LONGEST_SIDE);
+    let is_count =
+        |count: &f64| count.fract() == 0.0 && (0.0..=LONGEST_SIDE.into()).contains(count);
+    let count = number(text).ok().filter(is_count).map(|count| count as u32);
     count.ok_or_else(|| {
-        format!("`{}` is not a whole number of pixels up to {LONGEST_SIDE}", text.trim())
+        refusal(text.trim(), &format!("a whole number of pixels up to {LONGEST_SIDE}"))
     })
 }
 
+/// The items of a list, split at semicolons or spaces where that shows a comma to be decimal.
 fn list<T>(text: &str, item: impl Fn(&str) -> Parsed<T>) -> Parsed<Vec<T>> {
-    text.trim().trim_matches(['(', ')', '[', ']']).split(',').map(item).collect()
+    let text = unquoted(text).trim_matches(['(', ')', '[', ']']).trim();
+    if text.contains(';') {
+        text.split(';').map(item).collect()
+    } else if text.contains(char::is_whitespace) && !text.contains(" ,") {
+        text.split_whitespace().map(|word| item(word.trim_end_matches(','))).collect()
+    } else {
+        text.split(',').map(item).collect()
+    }
 }
 
 fn four<T>(text: &str, item: impl Fn(&str) -> Parsed<T>, form: &str) -> Parsed<[T; 4]> {
-    list(text, item)?
-        .try_into()
-        .map_err(|found: Vec<T>| format!("expected the four numbers {form}, found {}", found.len()))
+    list(text, item)?.try_into().map_err(|found: Vec<T>| miscounted(form, found.len()))
+}
+
+fn miscounted(form: &str, found: usize) -> String {
+    format!("expected {form}, found {found} numbers (decimals take a point, as in 0.5)")
 }
 
 /// `N` or `WxH`.
 pub fn size(text: &str) -> Parsed<[u32; 2]> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let text = unquoted(text);
+    let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
     let size = [pixels(width)?, pixels(height)?];
     if size.contains(&0) {
         Err("an image needs at least one pixel each way".into())
@@ -73,7 +101,8 @@ pub fn window(text: &str) -> Parsed<[u32; 4]> {
 pub fn range(text: &str) -> Parsed<[f64; 2]> {
     match list(text, number)?[..] {
         [low, high] if low < high => Ok([low, high]),
-        _ => Err("expected LOW,HIGH with LOW below HIGH".into()),
+        [_, _] => Err("LOW must be below HIGH".into()),
+        ref found => Err(miscounted("LOW,HIGH", found.len())),
     }
 }
 
@@ -86,16 +115,16 @@ pub fn point(text: &str) -> Parsed<Point> {
     let coordinates = list(text, number)?;
     match coordinates.len() {
         2 | 3 => Ok(Point(coordinates)),
-        found => Err(format!(
-            "expected X,Y or X,Y,Z, found {found} numbers (decimals take a point, as in 0.5)"
-        )),
+        found => Err(miscounted("X,Y or X,Y,Z", found)),
     }
 }
 
 /// `NAME=VALUE`. Only the material knows what the value should be.
 pub fn assignment(text: &str) -> Parsed<(String, String)> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, as in scale=2")?;
-    Ok((name.trim().into(), value.trim().into()))
+    let pair = unquoted(text).split_once('=');
+    let pair = pair.filter(|(name, _)| matgraph_graph::stray_character(name).is_none());
+    let (name, value) = pair.ok_or_else(|| refusal(text, "NAME=VALUE, as in scale=2"))?;
+    Ok((name.trim().into(), unquoted(value).into()))
 }
 
 /// A path whose extension is one of `formats`.
@@ -106,6 +135,41 @@ pub fn path_in(formats: &'static [Format]) -> impl Fn(&str) -> Parsed<(PathBuf, 
             let extensions: Vec<_> =
                 formats.iter().map(|format| format!(".{format:?}").to_lowercase()).collect();
             Err(format!("the name must end in {}", extensions.join(" or ")))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_read_alike_however_they_were_typed() {
+        for text in ["0.5,-2", "(0.5, -2)", "[ .5 , -2e0 ]", "'0.5,−2'", "0.5 -2", "0.5;-2"] {
+            assert_eq!(point(text).unwrap().0, [0.5, -2.0], "{text}");
+        }
+        for text in ["64x32", "64 X 32", "64×32", "64*32", "'64x32'", "64.0x32.0"] {
+            assert_eq!(size(text), Ok([64, 32]), "{text}");
+        }
+        for text in ["tint=#f80", "'tint=#f80'", "tint = '#f80'"] {
+            assert_eq!(assignment(text), Ok(("tint".into(), "#f80".into())), "{text}");
+        }
+    }
+
+    #[test]
+    fn errors_name_their_cause() {
+        for (error, cause) in [
+            (number("0,5").err(), "decimal comma"),
+            (point("0,5;2").err(), "decimal comma"),
+            (point("0,5, 2").err(), "decimal comma"),
+            (point("0,5,0,25").err(), "decimals take a point"),
+            (range("0,5,1").err(), "decimals take a point"),
+            (size("“64”").err(), "curly quotes"),
+            (assignment("“scale=2”").err(), "curly quotes"),
+            (size("65537").err(), "up to 65536"),
+            (size("1.5").err(), "whole number"),
+        ] {
+            assert!(error.as_ref().is_some_and(|error| error.contains(cause)), "{error:?}");
         }
     }
 }

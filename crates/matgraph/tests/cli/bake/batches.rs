@@ -77,7 +77,7 @@ fn variants_come_from_a_list_or_a_mapping() {
     folder.ok("bake m.yaml -o out --size 1 --variants named.json");
     assert_eq!(folder.pixel("out/m_dark_color.png", 0, 0), [0, 0, 0]);
     folder.write("bare.yaml", "- tint: #ff0000");
-    folder.exits(1, "bake m.yaml -o out --variants bare.yaml").says("needs quotes");
+    folder.exits(1, "bake m.yaml -o out --variants bare.yaml").says("put it in quotes");
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! `bake`: a texture set for each material and variant.
 
 use crate::console::{Console, counted};
-use crate::files::variants::{self, Variant};
 use crate::options::{Filtering, Image, Machine, Settings, usage};
 use crate::{Verdict, flags, progress::Progress};
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use matgraph::bake::{Batch, Format, Geometry, Model, Options, Outcome, Preset, PreviewShape};
 use matgraph::{Backend, Interval, Material, View};
+use matgraph_graph::{Variant, load_variants};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -75,7 +75,12 @@ impl Bake {
             return Err(usage("--mesh works only on the CPU, in single precision"));
         }
         let model = self.mesh.as_deref().map(Model::load).transpose()?;
-        let variants = self.variants.as_deref().map(variants::read).transpose()?;
+        let variants = self
+            .variants
+            .as_deref()
+            .map(load_variants)
+            .transpose()
+            .map_err(matgraph::Error::Load)?;
         let variants = variants.unwrap_or_else(|| vec![Variant::default()]);
         let mut batch = Batch::new(&self.out, self.force);
         let files: Vec<_> = self.files.iter().filter(|file| batch.protect(file)).collect();

@@ -3,7 +3,11 @@
 use super::npy;
 use crate::flags::number;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::path::Path;
+use std::{fs, io::Read, path::Path};
+
+/// The largest point file.
+const FILE_BYTES: u64 = 2 << 30;
+const DECIMALS: &str = "decimals take a point, as in 0.5";
 
 /// Points of two or three coordinates, each within the range of a float32.
 pub struct Table {
@@ -13,16 +17,30 @@ pub struct Table {
 
 /// Reads a point file. Its first bytes tell the format, not its name.
 pub fn read(path: &Path) -> Result<Table> {
-    let table = std::fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
+    let table = bytes(path).and_then(|bytes| parse(&bytes));
     table.with_context(|| format!("cannot read points from {}", path.display()))
 }
 
+fn bytes(path: &Path) -> Result<Vec<u8>> {
+    let too_large = || anyhow!("it is larger than the limit of {} GiB", FILE_BYTES >> 30);
+    ensure!(fs::metadata(path)?.len() <= FILE_BYTES, too_large());
+    // A pipe has no length.
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= FILE_BYTES, too_large());
+    Ok(bytes)
+}
+
 fn parse(bytes: &[u8]) -> Result<Table> {
+    ensure!(
+        !bytes.starts_with(b"PK\x03\x04"),
+        "it is an .npz or a workbook; save it as .npy or CSV"
+    );
     let (columns, numbers) =
         if bytes.starts_with(npy::MAGIC) { npy::read_table(bytes)? } else { read_text(bytes)? };
     ensure!(
         matches!(columns, 2 | 3),
-        "it has {columns} columns, but points need 2 (uv) or 3 (position)"
+        "it has {columns} columns, but points need 2 (uv) or 3 (position); a header can name them x, y and z, and {DECIMALS}"
     );
     if let Some(index) = numbers.iter().position(|&x| !(x as f32).is_finite()) {
         bail!(
@@ -34,45 +52,84 @@ fn parse(bytes: &[u8]) -> Result<Table> {
     Ok(Table { columns, numbers })
 }
 
-/// One point a line. Blank lines, `#` comments and a first line of column names are passed over.
+/// One point a line. Blank lines, `#` comments and lines of words above the first point are passed
+/// over; the last of those may name the columns.
 fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!is_malformed, "it is neither a .npy array nor UTF-8 or UTF-16 text");
-    let lines = text
-        .lines()
-        .map(str::trim)
-        .zip(1..)
-        .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
+    let rows = lines.filter(|(line, _)| !line.trim_start().starts_with('#'));
+    let rows = rows.map(|(line, number)| (cells(line), number));
+    let mut rows = rows.filter(|(cells, _)| !cells.is_empty()).peekable();
 
-    let (mut columns, mut numbers) = (None, Vec::new());
-    for (index, (line, line_number)) in lines.enumerate() {
-        let cells = cells(line);
-        let is_name =
-            |cell: &&str| cell.starts_with(char::is_alphabetic) && cell.parse::<f64>().is_err();
-        let expected = *columns.get_or_insert(cells.len());
-        if index == 0 && cells.iter().all(is_name) {
-            continue;
-        }
+    let mut header = None;
+    while let Some((names, _)) = rows.next_if(|(cells, _)| is_header(cells)) {
+        header = Some(names);
+    }
+    let first = rows.peek().map(|(cells, _)| cells).or(header.as_ref());
+    let width = first.context("it is empty")?.len();
+    // A title has any number of words, but names of axes must match the rows.
+    let header = header.filter(|names| names.len() == width || axes(names).is_some());
+    let width = header.as_ref().map_or(width, Vec::len);
+    let picks = header.map(|names| {
+        // pandas numbers the rows in a column that has no name.
+        axes(&names).unwrap_or_else(|| (0..width).filter(|&at| !names[at].is_empty()).collect())
+    });
+    let (picks, mut numbers) = (picks.unwrap_or_else(|| (0..width).collect()), Vec::new());
+    for (cells, line) in rows {
         ensure!(
-            cells.len() == expected,
-            "line {line_number} has {} columns, but the first has {expected}",
+            cells.len() == width,
+            "line {line} has {} columns, but the first has {width}; {DECIMALS}",
             cells.len()
         );
-        for cell in cells {
-            numbers.push(number(cell).map_err(|error| anyhow!("line {line_number}: {error}"))?);
+        for &pick in &picks {
+            numbers.push(number(cells[pick]).map_err(|error| anyhow!("line {line}: {error}"))?);
         }
     }
-    Ok((columns.context("it is empty")?, numbers))
+    Ok((picks.len(), numbers))
 }
 
-/// Semicolons and tabs are tried before commas, so that a decimal comma is seen as one.
+/// Words, or the `,0,1` that pandas puts above columns with no names.
+fn is_header(cells: &[&str]) -> bool {
+    let is_word = |cell: &&str| {
+        cell.is_empty() || cell.starts_with(char::is_alphabetic) && cell.parse::<f64>().is_err()
+    };
+    cells.iter().all(is_word) || matches!(cells, ["", "0", "1"] | ["", "0", "1", "2"])
+}
+
+/// The columns called `x`, `y` and perhaps `z`, or else `u` and `v`.
+fn axes(names: &[&str]) -> Option<Vec<usize>> {
+    let column = |axis: &&str| {
+        // A unit may follow, as in `x (m)`.
+        let mut stems = names.iter().map(|name| name.split([' ', '(', '[']).next().unwrap_or(name));
+        stems.position(|stem| stem.eq_ignore_ascii_case(axis))
+    };
+    let axes = [&["x", "y", "z"][..], &["x", "y"], &["u", "v", "z"], &["u", "v"]];
+    axes.iter().find_map(|axes| axes.iter().map(column).collect())
+}
+
+/// What is between the cells of a line. Commas come last, so that a decimal comma is seen as one.
+fn separator(line: &str) -> char {
+    let is_number = |word: &str| {
+        word.trim_matches(',') == word && word.replacen(',', ".", 1).parse::<f64>().is_ok()
+    };
+    let is_spaced =
+        !line.contains(',') || line.trim().contains(' ') && line.split_whitespace().all(is_number);
+    let rare = [';', '\t', '|'].into_iter().find(|&rare| line.trim().contains(rare));
+    rare.unwrap_or(if is_spaced { ' ' } else { ',' })
+}
+
+/// The cells of a line, without the empty ones at its end.
 fn cells(line: &str) -> Vec<&str> {
-    match [';', '\t', ','].into_iter().find(|&separator| line.contains(separator)) {
-        Some(separator) => {
-            line.split(separator).map(|cell| cell.trim().trim_matches('"')).collect()
-        }
-        None => line.split_whitespace().collect(),
-    }
+    let (separator, mut is_quoted) = (separator(line), false);
+    let cells = line.split(|c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    });
+    let cells = cells.map(|cell| cell.trim().trim_matches('"').trim());
+    let mut cells: Vec<_> = cells.filter(|cell| separator != ' ' || !cell.is_empty()).collect();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    cells
 }
 
 #[cfg(test)]
@@ -89,6 +146,11 @@ mod tests {
             "# x y\n0.5  -1\n2 30",
             "\"0.5\";\"-1\"\n2;30",
             "0.5\t-1\n2\t30",
+            "0.5,-1,\r,,\r2,30,\r",
+            "Points on the hill\n\nsep=;\nX (m);Y (m)\n0.5;-1\n2;30",
+            ",x,y\n0,0.5,-1\n1,2,30",
+            ",0,1\n0,0.5,-1\n1,2,30",
+            "name,v,u,weight\n\"a, b\",-1,0.5,7\nc,30,2,8",
         ];
         for bytes in spellings.iter().map(|text| text.as_bytes()).chain([&utf16[..]]) {
             let table = parse(bytes).unwrap();
@@ -101,6 +163,10 @@ mod tests {
         for (text, message) in [
             ("1,2\n3,4,5", "line 2 has 3 columns"),
             ("0,5;1,5", "decimal comma"),
+            ("0,5 1,5", "decimal comma"),
+            ("\"0,5\",\"1,5\"", "decimal comma"),
+            ("x,y\n0,5,1", "decimals take a point"),
+            ("“1”,“2”", "curly quotes"),
             ("1,2\nx,y", "line 2: `x` is not a number"),
             ("nan,nan", "line 1"),
             ("1,2,3,4", "4 columns"),
