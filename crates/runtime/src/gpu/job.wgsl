@@ -10,7 +10,8 @@ struct Job {
     count: u32,
     z: f32,
     time: f32,
-    padding: vec2u,
+    test_trips: u32,
+    padding: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;

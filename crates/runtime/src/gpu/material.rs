@@ -42,20 +42,8 @@ impl Job {
         let [u, v, width, height, z, time] =
             [self.corner[0], self.corner[1], self.pixel[0], self.pixel[1], self.z, time]
                 .map(f32::to_bits);
-        [
-            u,
-            v,
-            width,
-            height,
-            self.origin[0],
-            self.origin[1],
-            self.columns,
-            self.count,
-            z,
-            time,
-            0,
-            0,
-        ]
+        let ([x, y], test_trips) = (self.origin, 2);
+        [u, v, width, height, x, y, self.columns, self.count, z, time, test_trips, 0]
     }
 }
 

@@ -18,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 /// Why the GPU gave no result.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The machine has no usable driver.
     #[error(
@@ -36,6 +37,9 @@ pub enum Error {
     /// The driver was reset, or the device was destroyed.
     #[error("the GPU was lost: {0}")]
     Lost(String),
+    /// The driver ended a loop of the shader early.
+    #[error("the material's loops are too long for this GPU's driver; use the CPU back end")]
+    Unfinished,
     /// The caller's buffer does not fit the results.
     #[error("the results are {wanted} floats, but the buffer holds {given}")]
     BufferSize {

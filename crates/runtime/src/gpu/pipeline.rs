@@ -13,6 +13,10 @@ const WORKGROUP: usize = 64;
 /// Drivers reset a GPU that is busy for about two seconds, so batches stay well short of that.
 const LARGEST_BATCH: usize = 1 << 20;
 
+/// Two words follow the results of a batch: whether its last sample ran, and whether a loop was
+/// cut short. Drivers report neither; lavapipe, for one, ends every loop after 65,535 trips in all.
+const STATUS_BYTES: usize = 2 * size_of::<f32>();
+
 /// A compiled material. Parameters and time are given with each call, and never recompile it.
 #[derive(Debug)]
 pub struct Pipeline {
@@ -45,10 +49,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {{
         position = pixel_position(vec2u(id.x % job.columns, id.x / job.columns));
     }}
     let result = evaluate_at(position);
-    let first = id.x * {}u;
-{stores}}}
+    let first = id.x * {width}u;
+{stores}
+    let status = job.count * {width}u;
+    if id.x + 1u == job.count {{
+        results[status] = 1.0;
+    }}
+    // The count is not a constant, so that this stays a loop.
+    var trips = 0u;
+    while trips < job.test_trips {{
+        trips++;
+    }}
+    if trips != job.test_trips {{
+        results[status + 1u] = 1.0;
+    }}
+}}
 ",
-        channels.len()
+        width = channels.len()
     )
 }
 
@@ -60,6 +77,7 @@ impl Pipeline {
 
     /// The same, after `edit` has changed the text of the library, whose prefix is `material`.
     /// Tests use this to plant a fault.
+    #[doc(hidden)]
     pub fn edited(
         gpu: &Gpu,
         program: &Program,
@@ -146,7 +164,7 @@ impl Pipeline {
     fn batch(&self) -> usize {
         let limits = self.material.gpu.device.limits();
         let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let by_memory = usize::try_from(bytes).unwrap_or(usize::MAX)
+        let by_memory = usize::try_from(bytes).unwrap_or(usize::MAX).saturating_sub(STATUS_BYTES)
             / (size_of::<f32>() * self.channels().max(4));
         let by_threads =
             (limits.max_compute_workgroups_per_dimension as usize).saturating_mul(WORKGROUP);
@@ -162,7 +180,7 @@ impl Pipeline {
     ) -> Result<(), Error> {
         let gpu = &self.material.gpu;
         job.count = (results.len() / self.channels()) as u32;
-        let size = size_of_val(results) as u64;
+        let size = (size_of_val(results) + STATUS_BYTES) as u64;
         let buffer = |usage| {
             gpu.device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,
@@ -192,21 +210,29 @@ impl Pipeline {
             gpu.queue.submit([encoder.finish()]);
             readable
         })?;
-        gpu.checked(|| read(gpu, &readable, bytemuck::cast_slice_mut(results)))?
-            .map_err(|error| Error::Failed(error.to_string()))
+        let copy = |bytes: &[u8]| {
+            let (values, status) = bytes.split_at(size_of_val(results));
+            bytemuck::cast_slice_mut(results).copy_from_slice(values);
+            bytemuck::pod_read_unaligned::<[f32; 2]>(status)
+        };
+        let status = gpu.checked(|| read(gpu, &readable, copy))?;
+        match status.map_err(|error| Error::Failed(error.to_string()))? {
+            [1.0, 0.0] => Ok(()),
+            [1.0, _] => Err(Error::Unfinished),
+            _ => Err(Error::Failed("the driver did not run the shader".into())),
+        }
     }
 }
 
-/// Waits for a buffer and copies it out.
-pub(super) fn read(
+/// Waits for a buffer, and shows its bytes to `copy`.
+pub(super) fn read<T>(
     gpu: &Gpu,
     buffer: &wgpu::Buffer,
-    bytes: &mut [u8],
-) -> Result<(), Box<dyn std::error::Error>> {
+    copy: impl FnOnce(&[u8]) -> T,
+) -> Result<T, Box<dyn std::error::Error>> {
     let (sender, mapped) = mpsc::channel();
     buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
     gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
     mapped.recv()??;
-    bytes.copy_from_slice(&buffer.get_mapped_range(..)?);
-    Ok(())
+    Ok(copy(&buffer.get_mapped_range(..)?))
 }

@@ -90,6 +90,25 @@ fn faults_are_errors_and_not_black_images() {
     assert!(matches!(result, Err(Error::Lost(_) | Error::Failed(_))), "{result:?}");
 }
 
+/// lavapipe stops these loops half way, and reports nothing.
+#[test]
+fn long_loops_give_the_right_value_or_an_error() {
+    let yaml = "
+functions:
+  add: { inputs: { sum: float }, result: sum + 1 + 0.001 * fract(sum) }
+  inner: { inputs: { sum: float }, result: 'repeat(add, count=256, start=sum)' }
+  outer: { inputs: { sum: float }, result: 'repeat(inner, count=256, start=sum)' }
+outputs: { sum: 'repeat(outer, count=2, start=uv.x)' }";
+    let program = load_text(yaml, "m.yaml", FileAccess::Denied).unwrap().program;
+    let request = Request::values(["sum"], false);
+    let pipeline = Pipeline::new(&Gpu::new().unwrap(), &program, &request).unwrap();
+    let mut sum = [0.0];
+    match pipeline.sample(Points::Uv(&[[0.0; 2]]), &program.bindings(), &mut sum) {
+        Ok(()) => assert_eq!(sum, [131_072.0]),
+        Err(error) => assert!(matches!(error, Error::Unfinished), "{error}"),
+    }
+}
+
 #[test]
 fn a_painter_fills_a_texture_on_the_callers_device() {
     let (gpu, (program, request), view) = (small_device(), material(), View::new(64, 8));
@@ -120,8 +139,7 @@ fn a_painter_fills_a_texture_on_the_callers_device() {
         size,
     );
     gpu.queue().submit([encoder.finish()]);
-    let mut texels = [0u8; 2048];
-    super::pipeline::read(&gpu, &buffer, &mut texels).unwrap();
+    let texels = super::pipeline::read(&gpu, &buffer, <[u8]>::to_vec).unwrap();
     for (texel, pixel) in texels.chunks(4).zip(render(&gpu, &view).unwrap().chunks(6)) {
         assert!(
             (0..3).all(|channel| (f32::from(texel[channel]) - 255.0 * pixel[channel]).abs() <= 1.0),
