@@ -8,6 +8,7 @@ use matgraph_ir::{Bindings, Kind, Program, Reads, Specialized, Type};
 
 /// A member of `NAME_Params` or `NAME_Output`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Member {
     /// The name in the material.
     pub name: String,
@@ -21,6 +22,7 @@ pub struct Member {
 
 /// The public names of a library.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Interface {
     /// What every global starts with, before an underscore.
     pub prefix: String,

@@ -24,6 +24,7 @@ use std::{fmt, str::FromStr};
 
 /// What to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
     /// A WGSL function library with no bindings, for any shader stage.
     Wgsl,
@@ -114,6 +115,7 @@ impl From<Request> for Options {
 
 /// Generated source.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Shader {
     /// The text.
     pub text: String,
@@ -125,6 +127,7 @@ pub struct Shader {
 
 /// A file that belongs beside a [`Shader`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Companion {
     /// What replaces the extension of the shader's file.
     pub extension: &'static str,
@@ -134,6 +137,7 @@ pub struct Companion {
 
 /// Why there is no shader.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// There is no target of this name.
     #[error("there is no target called `{0}`; try {all}", all = Target::ALL.map(Target::name).join(", "))]

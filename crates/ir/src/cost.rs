@@ -1,8 +1,6 @@
 //! Counts the work of one sample, by the place in the source that causes it.
 
-use crate::{
-    Bindings, Block, Field, Flat, Graph, Op, Prim, Schedule, ScopeKind, Site, Specialized, Step,
-};
+use crate::{Block, Field, Op, Prim, ScopeKind, Site, Specialized, Step};
 use std::{collections::BTreeMap, iter::Sum, ops::AddAssign};
 
 /// Work for each sample. A guard counts as taken.
@@ -33,22 +31,7 @@ impl Sum for Work {
 }
 
 /// The work that a shader does.
-pub fn of_shader(program: &Specialized) -> BTreeMap<Site, Work> {
-    count(&program.graph, &program.schedule)
-}
-
-/// The work that is left for pixels of this width and height: what is the same for every pixel is
-/// gone, and so are the octaves of a filtered program that are certain to have faded.
-pub fn of_image(
-    program: &Specialized,
-    bindings: &Bindings,
-    pixel: [f64; 2],
-) -> BTreeMap<Site, Work> {
-    let Flat { graph, schedule, .. } = program.flatten(bindings, pixel);
-    count(&graph, &schedule)
-}
-
-fn count(graph: &Graph, schedule: &Schedule) -> BTreeMap<Site, Work> {
+pub fn of_shader(Specialized { graph, schedule, .. }: &Specialized) -> BTreeMap<Site, Work> {
     let mut sites = BTreeMap::<Site, Work>::new();
     let mut pending: Vec<(&Block, u64)> = vec![(&schedule.body, 1)];
     while let Some((block, times)) = pending.pop() {

@@ -5,16 +5,24 @@ use crate::{
     Builder, Input, Kind, Loss, Named, Op, Prim, Program, Reads, Request, Root, Schedule, Scope,
     Specialized, UnknownOutput, Value,
 };
+use rustc_hash::FxHashMap;
+
+/// The outputs and nodes of a program by name, since a request may name them all.
+struct Directory<'a> {
+    outputs: FxHashMap<&'a str, &'a Named>,
+    nodes: FxHashMap<&'a str, &'a Named>,
+}
 
 impl Program {
     /// The values that `request` needs.
     pub fn specialize(&self, request: &Request) -> Result<Specialized, UnknownOutput> {
         let mut b = Builder::extending(self.graph.clone());
         let (mut outputs, mut roots) = (Vec::new(), Vec::new());
+        let directory = Directory::new(self);
         for root in &request.roots {
             let is_exact =
                 !request.antialias || matches!(root, Root::Value(name) if name == "height");
-            for output in self.root(&mut b, root)? {
+            for output in directory.root(&mut b, root)? {
                 roots.push((output.value, if is_exact { Mode::Exact } else { Mode::Linear }));
                 outputs.push(output);
             }
@@ -28,6 +36,14 @@ impl Program {
         let schedule = Schedule::new(&b, outputs.iter().map(|output| output.value));
         Ok(Specialized { graph: b.finish(), schedule, outputs, atlas: self.atlas.clone() })
     }
+}
+
+impl<'a> Directory<'a> {
+    fn new(program: &'a Program) -> Self {
+        let [outputs, nodes] = [&program.outputs, &program.nodes]
+            .map(|all| all.iter().map(|named| (named.name.as_str(), named)).collect());
+        Self { outputs, nodes }
+    }
 
     fn root(&self, b: &mut Builder, root: &Root) -> Result<Vec<Named>, UnknownOutput> {
         let (Root::Value(name)
@@ -35,7 +51,7 @@ impl Program {
         | Root::UvGradient(name)
         | Root::PositionGradient(name)) = root;
         let output = if matches!(root, Root::Node(_)) { None } else { self.drawn_output(b, name) };
-        let node = || self.nodes.iter().find(|node| node.name == *name).cloned();
+        let node = || self.nodes.get(name.as_str()).copied().cloned();
         let mut named = output.or_else(node).ok_or_else(|| UnknownOutput(name.clone()))?;
         b.site = named.site;
         named.value = as_float(b, named.value);
@@ -53,8 +69,8 @@ impl Program {
 
     /// An output, with what `height` adds to it.
     fn drawn_output(&self, b: &mut Builder, name: &str) -> Option<Named> {
-        let written = self.output(name).cloned();
-        let Some(height) = self.output("height") else { return written };
+        let written = self.outputs.get(name).copied().cloned();
+        let Some(height) = self.outputs.get("height") else { return written };
         b.site = height.site;
         match (name, written) {
             ("normal", None) => {

@@ -2,11 +2,13 @@
 
 use crate::evaluator::channel_ranges;
 use crate::{Error, Interval, Material, Request, Root, Target, View, Work};
-use matgraph_ir::{Point, Reference, Specialized, cost};
-use std::collections::HashMap;
+use matgraph_ir::{Point, Reference, Site, Specialized, cost};
+use matgraph_runtime::{Points, cpu};
+use std::collections::{BTreeMap, HashMap};
 
 /// The work of one sample, and where it goes.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Cost {
     /// The work of the outputs as written, with nothing filtered.
     pub total: Work,
@@ -21,6 +23,7 @@ pub struct Cost {
 
 /// One node, one field of a record, or one output.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct NodeCost {
     /// The name as written.
     pub name: String,
@@ -49,11 +52,8 @@ impl Material {
         let program = self.program();
         let written = || program.outputs.iter().map(|output| output.name.as_str());
         let by_site = cost::of_shader(&self.specialize(&Request::values(written(), false))?);
-        let mut work = HashMap::<&str, Work>::new();
-        for (&site, &part) in &by_site {
-            *work.entry(self.loaded.node_at(site).unwrap_or_default()).or_default() += part;
-        }
-        let visible = self.visible_octaves(view)?;
+        let mut work = self.by_node(&by_site);
+        let visible = self.visible_shares(view)?;
 
         let live = program.graph.live(program.outputs.iter().map(|output| output.value));
         let listed = program
@@ -69,7 +69,7 @@ impl Material {
             &values,
             channel_ranges(&values, self.bindings(), [Interval::ANY; 3], Interval::ANY),
         );
-        let sampled = by_output(&values, self.sampled_ranges(&roots, view)?.into_iter());
+        let sampled = by_output(&values, self.sampled_ranges(&values, view).into_iter());
 
         let nodes = values.outputs.iter().enumerate().map(|(index, named)| {
             // The first field of a record stands for the work of all.
@@ -79,9 +79,7 @@ impl Material {
                 name: named.name.clone(),
                 is_output: matches!(roots[index], Root::Value(_)),
                 work,
-                visible_octaves: visible
-                    .get(node)
-                    .map_or(0.0, |visits| visits.min(work.lattice_visits as f64)),
+                visible_octaves: visible.get(node).unwrap_or(&0.0) * work.lattice_visits as f64,
                 guaranteed: Some(guaranteed[index]).filter(|range| range.is_bounded()),
                 sampled: sampled[index],
             }
@@ -98,55 +96,54 @@ impl Material {
         })
     }
 
-    /// The mean number of lattice visits that each node makes with filtering on.
-    fn visible_octaves(&self, view: &View) -> Result<HashMap<&str, f64>, Error> {
+    fn by_node(&self, by_site: &BTreeMap<Site, Work>) -> HashMap<&str, Work> {
+        let mut work = HashMap::<_, Work>::new();
+        for (&site, &part) in by_site {
+            *work.entry(self.loaded.node_at(site).unwrap_or_default()).or_default() += part;
+        }
+        work
+    }
+
+    /// For each node, the share of its lattice visits that it makes with filtering on. Outputs that
+    /// are filtered differently each visit the same octave, which a share is blind to.
+    fn visible_shares(&self, view: &View) -> Result<HashMap<&str, f64>, Error> {
         const SIDE: usize = 8;
-        let mut visible = HashMap::new();
-        // One output at a time, since two that are filtered differently each visit the same octave.
-        for output in &self.program().outputs {
-            // `height` itself is never filtered; what shows of it is its gradient.
-            let is_relief = output.name == "height" && self.program().derives_normal();
-            let program = self.specialize(&Request::values(
-                [if is_relief { "normal" } else { &output.name }],
-                true,
-            ))?;
-            let (mut reference, mut visits) =
-                (Reference::new(&program, self.bindings()), HashMap::<_, f64>::new());
-            for position in scatter(view, SIDE) {
-                reference.evaluate(&Point::at(position).with_pixel(view.pixel()));
-                for node in
-                    reference.lattice_visits().iter().filter_map(|&site| self.loaded.node_at(site))
-                {
-                    *visits.entry(node).or_default() += 1.0 / (SIDE * SIDE) as f64;
-                }
-            }
-            for (node, mean) in visits {
-                let most = visible.entry(node).or_insert(mean);
-                *most = mean.max(*most);
+        // `height` itself is never filtered; what shows of it is its gradient.
+        let is_relief = self.program().derives_normal();
+        let drawn = self.outputs().into_iter().filter(|&name| !(is_relief && name == "height"));
+        let program = self.specialize(&Request::values(drawn, true))?;
+        let (mut reference, mut made) = (Reference::new(&program, self.bindings()), HashMap::new());
+        for position in scatter(view, SIDE) {
+            reference.evaluate(&Point::at(position).with_pixel(view.pixel()));
+            for visits in reference.lattice_visits().chunk_by(Site::eq) {
+                let node = self.loaded.node_at(visits[0]).unwrap_or_default();
+                *made.entry(node).or_insert(0) += visits.len();
             }
         }
-        Ok(visible)
+        let possible = self.by_node(&cost::of_shader(&program));
+        let share = |(node, made)| {
+            (node, made as f64 / (SIDE * SIDE) as f64 / possible[node].lattice_visits as f64)
+        };
+        Ok(made.into_iter().map(share).collect())
     }
 
     /// The range of each channel over the view.
-    fn sampled_ranges(&self, roots: &[Root], view: &View) -> Result<Vec<Interval>, Error> {
+    fn sampled_ranges(&self, program: &Specialized, view: &View) -> Vec<Interval> {
         const SIDE: usize = 128;
-        let evaluator = self.evaluator_for(roots.iter().cloned())?;
+        let evaluator = cpu::Evaluator::new(program, self.bindings(), [0.0; 2]);
         let positions: Vec<_> =
             scatter(view, SIDE).map(|position| position.map(|x| x as f32)).collect();
-        let mut ranges =
-            vec![Interval::new(f64::INFINITY, f64::NEG_INFINITY); evaluator.channels()];
+        let mut ranges = vec![(f32::INFINITY, f32::NEG_INFINITY); evaluator.channels()];
         let mut values = vec![0.0; SIDE * ranges.len()];
         for row in positions.chunks(SIDE) {
-            evaluator.points(row, &mut values);
+            evaluator.sample(Points::Position(row), &mut values);
             for sample in values.chunks(ranges.len()) {
-                ranges
-                    .iter_mut()
-                    .zip(sample)
-                    .for_each(|(range, &x)| *range = range.union(Interval::only(x.into())));
+                for ((low, high), &x) in ranges.iter_mut().zip(sample) {
+                    (*low, *high) = (low.min(x), high.max(x));
+                }
             }
         }
-        Ok(ranges)
+        ranges.into_iter().map(|(low, high)| Interval::new(low.into(), high.into())).collect()
     }
 }
 

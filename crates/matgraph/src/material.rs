@@ -183,7 +183,7 @@ impl Material {
         })
     }
 
-    /// The graph, for the `gpu` module's pipelines.
+    /// The graph, to pass on to the `gpu` module's pipelines. Of its contents only `atlas` is stable.
     pub fn program(&self) -> &Program {
         &self.loaded.program
     }

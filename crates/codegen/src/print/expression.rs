@@ -14,7 +14,10 @@ impl Function<'_> {
             return expr.clone();
         }
         let (graph, entry) = (self.plan.graph, self.plan.get(value));
-        let is_outside = graph.depth(graph[value].scope) < graph.depth(self.scope);
+        let is_named = !entry.is_inline
+            || matches!(entry.form, Some(Form::Field | Form::Input(_) | Form::Param(_)));
+        let is_outside = (self.is_stage && is_named)
+            || graph.depth(graph[value].scope) < graph.depth(self.scope);
         match (entry.form, self.leaves) {
             (Some(Form::Literal(_)), _) => self.spell(value),
             _ if !is_outside => self.spell(value),

@@ -9,7 +9,7 @@ use super::{Callee, Module};
 use crate::Interface;
 use crate::expr::Expr;
 use crate::namer::Names;
-use matgraph_ir::{Block, Op, Region, Scope, ScopeKind, Step, Type, Value};
+use matgraph_ir::{Op, Region, Scope, ScopeKind, Step, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What inputs and parameters are.
@@ -37,6 +37,8 @@ pub struct Function<'a> {
     pub leaves: Leaves<'a>,
     /// Values from outside this scope become parameters.
     pub scope: Scope,
+    /// Whether it is a stage of a long body, so that what was named before it is outside too.
+    pub is_stage: bool,
     /// How to refer to each value that has been printed.
     pub bound: FxHashMap<Value, Expr>,
     /// The counter of each open loop.
@@ -46,7 +48,7 @@ pub struct Function<'a> {
     names: Names,
     params: Vec<String>,
     /// What the caller passes for each parameter.
-    arguments: Vec<Value>,
+    pub arguments: Vec<Value>,
     body: String,
     depth: usize,
 }
@@ -76,7 +78,7 @@ impl<'a> Function<'a> {
         function
     }
 
-    fn within(
+    pub fn within(
         scope: Scope,
         module: &'a mut Module,
         plan: &'a Plan<'a>,
@@ -88,6 +90,7 @@ impl<'a> Function<'a> {
             plan,
             leaves,
             scope,
+            is_stage: false,
             bound,
             counters,
             variables,
@@ -134,7 +137,7 @@ impl<'a> Function<'a> {
     }
 
     /// Writes the steps of a block.
-    pub fn block(&mut self, block: &Block) {
+    pub fn block(&mut self, block: &[Step]) {
         for step in block {
             match step {
                 Step::Value(value) => self.value(*value),
@@ -197,25 +200,32 @@ impl<'a> Function<'a> {
                 inner.receive(value, plan.get(value).operands[0], plan.get(value).name);
             }
         }
-        inner.block(&region.body);
+        inner.body(&region.body);
         // Members are named from inside, so that every call of a function can share one text.
         let returned = results.iter().map(|&result| plan.get(result).operands[0]);
         let returned: Vec<_> =
             returned.map(|value| (plan.get(value).name.unwrap_or("value"), value)).collect();
         let callee = inner.finish(name, &returned);
-        let arguments: Vec<_> =
-            inner.arguments.into_iter().map(|argument| self.expr(argument)).collect();
+        let arguments = inner.arguments;
+        self.bind_call(name, &callee, &arguments, &results);
+    }
+
+    /// Writes a call of a function that gives `results`.
+    pub fn bind_call(
+        &mut self,
+        name: &str,
+        callee: &Callee,
+        arguments: &[Value],
+        results: &[Value],
+    ) {
+        let arguments: Vec<_> = arguments.iter().map(|&argument| self.expr(argument)).collect();
         let expr = Expr::call(&callee.name, &arguments);
-        if let [result] = results[..] {
-            return self.define(result, plan.get(result).name.or(Some(name)), &expr);
+        if let [result] = *results {
+            return self.define(result, self.plan.get(result).name.or(Some(name)), &expr);
         }
-        let record = self.declare(
-            self.record_name(&results).or(Some(name)),
-            &callee.returns.ty,
-            false,
-            &expr,
-        );
-        self.bind_members(&results, &record, &callee);
+        let name = self.record_name(results).or(Some(name));
+        let record = self.declare(name, &callee.returns.ty, false, &expr);
+        self.bind_members(results, &record, callee);
     }
 
     /// Gives each value a variable that starts as its operand number `first`.

@@ -1,12 +1,13 @@
 //! The printer: from a schedule to the text of functions.
 //!
 //! `form` picks a spelling for each value, `plan` decides which values get a name and which
-//! variables can be reused, and `function` writes the statements.
+//! variables can be reused, `function` writes the statements, and `stage` splits long bodies.
 
 mod expression;
 mod form;
 mod function;
 mod plan;
+mod stage;
 
 use crate::Interface;
 use crate::dialect::{COMPONENTS, Dialect};
@@ -132,6 +133,6 @@ pub fn entry(module: &mut Module, interface: &Interface, specialized: &Specializ
         outputs.iter().map(|output| (output.name.as_str(), output.value)).collect();
     let plan = Plan::new(graph, schedule, &results, Some(&Ranges::universal(graph, schedule)));
     let mut function = Function::new(module, &plan, Leaves::Structs(interface));
-    function.block(&schedule.body);
+    function.body(&schedule.body);
     function.finish_entry(interface, &results)
 }

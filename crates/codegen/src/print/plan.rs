@@ -25,6 +25,7 @@ pub struct Entry<'a> {
     uses: u32,
     is_used_elsewhere: bool,
     length: usize,
+    moment: Moment,
     last_use: Moment,
 }
 
@@ -49,7 +50,7 @@ struct Read(Value, Scope, Moment);
 #[derive(Default)]
 struct Timeline {
     now: Moment,
-    values: Vec<(Value, Moment)>,
+    values: Vec<Value>,
     reads: Vec<Read>,
 }
 
@@ -85,7 +86,7 @@ impl<'a> Plan<'a> {
         plan.walk(&schedule.body, &mut timeline);
         timeline.reads.extend(roots.iter().map(|&root| Read(root, Scope::ROOT, Moment::MAX)));
         plan.count_uses(&timeline);
-        timeline.values.iter().for_each(|&(value, _)| plan.choose_inlining(value));
+        timeline.values.iter().for_each(|&value| plan.choose_inlining(value));
         plan.find_last_uses(timeline);
         plan
     }
@@ -111,6 +112,15 @@ impl<'a> Plan<'a> {
         let (start, end) = self.spans[&region];
         self.get(value).last_use
             <= if matches!(self.graph[region], ScopeKind::Loop { .. }) { start } else { end }
+    }
+
+    /// Whether anything after a step reads `value`.
+    pub fn outlives(&self, value: Value, step: &Step) -> bool {
+        self.get(value).last_use
+            > match step {
+                Step::Value(own) => self.get(*own).moment,
+                Step::Region(region) => self.spans[&region.scope].1,
+            }
     }
 
     /// A copy is dropped, and hands its name on, unless that would lose a name.
@@ -164,10 +174,10 @@ impl<'a> Plan<'a> {
         for step in block {
             timeline.now += 1;
             match step {
-                Step::Value(value) if self.get(*value).form.is_some() => {
-                    timeline.values.push((*value, timeline.now))
+                &Step::Value(value) => {
+                    self.entries[value.index()].moment = timeline.now;
+                    timeline.values.extend(self.get(value).form.map(|_| value));
                 }
-                Step::Value(_) => {}
                 Step::Region(region) => self.walk_region(region, timeline),
             }
         }
@@ -209,7 +219,7 @@ impl<'a> Plan<'a> {
     }
 
     fn count_uses(&mut self, timeline: &Timeline) {
-        let operands = timeline.values.iter().flat_map(|&(value, _)| {
+        let operands = timeline.values.iter().flat_map(|&value| {
             self.get(value).operands.iter().map(move |&operand| (operand, value))
         });
         let mut uses: Vec<_> =
@@ -291,9 +301,9 @@ impl<'a> Plan<'a> {
 
     fn find_last_uses(&mut self, timeline: Timeline) {
         timeline.reads.into_iter().for_each(|read| self.note(read));
-        for (value, moment) in timeline.values.into_iter().rev() {
+        for value in timeline.values.into_iter().rev() {
             let entry = self.get(value);
-            let moment = if entry.is_inline { entry.last_use } else { moment };
+            let moment = if entry.is_inline { entry.last_use } else { entry.moment };
             for operand in entry.operands.clone() {
                 self.note(Read(operand, self.reader(value), moment));
             }

@@ -105,7 +105,10 @@ fn a_diamond_gives_text_of_linear_size() {
 fn a_chain_of_ten_thousand_nodes_compiles() {
     let program = load(&chain(10_000, "@ * 0.5 + uv.y"));
     for target in [Target::Wgsl, Target::Glsl] {
-        assert!(compile(&program, target).text.contains("n10000 = n9999 * 0.5 + at.uv.y;"));
+        let text = compile(&program, target).text;
+        assert!(text.contains("n10000 = n9999 * 0.5 + uv.y;"));
+        let longest = text.split("\n}\n").map(|function| function.lines().count()).max();
+        assert!(longest < Some(1000), "naga takes quadratic time over one function");
     }
 }
 

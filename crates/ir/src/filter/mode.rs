@@ -5,6 +5,7 @@
 //! a `smoothstep`. So a value is computed once for each [`Mode`] that its users need.
 
 use crate::{Axis, Graph, Kernel, Op, Prim, Reads, Scope, Value};
+use rustc_hash::FxHashMap;
 
 /// What lies between a value and the output, from the least filtering to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +32,8 @@ impl Mode {
 /// What lies between the inputs and a value.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Upstream {
+    /// A way from `uv` or `position` that is not held. A fade by a footprint has none, so no edge.
+    moves: bool,
     /// Something that is filtered in any mode but `Exact`.
     fades: bool,
     /// Something that is filtered only where it is drawn.
@@ -49,16 +52,23 @@ pub(crate) struct Modes<'a> {
 impl<'a> Modes<'a> {
     pub fn new(graph: &'a Graph) -> Self {
         let mut modes = Self { graph, upstream: vec![Upstream::default(); graph.size()] };
-        // Only carried values look ahead, so this settles in about as many rounds as loops nest.
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for value in graph.values() {
-                let upstream = modes.gather(value);
-                changed |=
-                    std::mem::replace(&mut modes.upstream[value.index()], upstream) != upstream;
-            }
+        let mut carries = FxHashMap::<_, Vec<_>>::default();
+        graph.nexts.iter().for_each(|(&carry, &next)| carries.entry(next).or_default().push(carry));
+        // Only carried values look ahead, so going back to one that changes repeats just its loop.
+        let mut index = 0;
+        while index < graph.size() as u32 {
+            modes.update(Value(index));
+            let fed = carries.get(&Value(index)).into_iter().flatten();
+            let changed = fed.filter(|&&carry| carry.0 < index && modes.update(carry));
+            index = changed.min().map_or(index, |carry| carry.0) + 1;
         }
         modes
+    }
+
+    /// Returns whether anything changed.
+    fn update(&mut self, value: Value) -> bool {
+        let upstream = self.gather(value);
+        std::mem::replace(&mut self.upstream[value.index()], upstream) != upstream
     }
 
     fn gather(&self, value: Value) -> Upstream {
@@ -67,6 +77,7 @@ impl<'a> Modes<'a> {
             Upstream { is_distance: self.measures_distance(value), ..Upstream::default() };
         for (index, operand) in self.graph.dependencies(value).enumerate() {
             let own = self.upstream[operand.index()];
+            all.moves |= own.moves && node.op != Op::Hold;
             all.fades |= own.fades;
             if self.limit(value, index) > Mode::Position {
                 all.has_edges |= own.has_edges;
@@ -75,11 +86,14 @@ impl<'a> Modes<'a> {
         }
         if node.reads.any(Reads::SPACE) {
             use Prim::*;
+            all.moves |= matches!(node.op, Op::Input(_));
             all.fades |= matches!(node.op, Op::Derivative(Axis::Screen(_)) | Op::Lost(_));
             all.has_edges |= matches!(
                 node.op,
                 Op::Drawn | Op::Prim(Step | SmoothStep | Lt | Le | Fract | Mod | Sin | Cos)
             );
+            all.has_edges |= node.op == Op::Prim(Pow) && all.fades;
+            all.has_edges &= all.moves;
             match node.op {
                 Op::Prim(Fract | Mod) => all.sawteeth |= 1 << (value.index() * 5 % 64),
                 // The components of one sawtooth wrap in different places.

@@ -6,6 +6,7 @@ mod commands;
 mod docs;
 mod files;
 mod gallery;
+mod large;
 mod library;
 mod package;
 mod render;
