@@ -58,7 +58,9 @@ fn list<T>(text: &str, item: impl Fn(&str) -> Parsed<T>) -> Parsed<Vec<T>> {
 }
 
 fn four<T>(text: &str, item: impl Fn(&str) -> Parsed<T>, form: &str) -> Parsed<[T; 4]> {
-    list(text, item)?.try_into().map_err(|found: Vec<T>| miscounted(form, found.len()))
+    list(text, item)?
+        .try_into()
+        .map_err(|found: Vec<T>| miscounted(&format!("the four numbers {form}"), found.len()))
 }
 
 fn miscounted(form: &str, found: usize) -> String {

@@ -58,12 +58,14 @@ fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!is_malformed, "it is neither a .npy array nor UTF-8 or UTF-16 text");
     let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
-    let rows = lines.filter(|(line, _)| !line.trim_start().starts_with('#'));
+    let rows = lines.filter(|(line, _)| !is_comment(line));
     let rows = rows.map(|(line, number)| (cells(line), number));
     let mut rows = rows.filter(|(cells, _)| !cells.is_empty()).peekable();
 
-    let mut header = None;
-    while let Some((names, _)) = rows.next_if(|(cells, _)| is_header(cells)) {
+    let mut header = None::<Vec<_>>;
+    while header.as_deref().and_then(axes).is_none()
+        && let Some((names, _)) = rows.next_if(|(cells, _)| is_header(cells))
+    {
         header = Some(names);
     }
     let first = rows.peek().map(|(cells, _)| cells).or(header.as_ref());
@@ -78,7 +80,7 @@ fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
     let (picks, mut numbers) = (picks.unwrap_or_else(|| (0..width).collect()), Vec::new());
     for (cells, line) in rows {
         ensure!(
-            cells.len() == width,
+            cells.len() <= width && picks.iter().all(|&pick| pick < cells.len()),
             "line {line} has {} columns, but the first has {width}; {DECIMALS}",
             cells.len()
         );
@@ -87,6 +89,14 @@ fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
         }
     }
     Ok((picks.len(), numbers))
+}
+
+/// A spreadsheet's errors start with `#` too, and their rows must not vanish.
+fn is_comment(line: &str) -> bool {
+    const ERRORS: [&str; 8] =
+        ["N/A", "DIV/0", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!"];
+    let comment = line.trim_start().strip_prefix('#');
+    comment.is_some_and(|comment| !ERRORS.iter().any(|error| comment.starts_with(error)))
 }
 
 /// Words, or the `,0,1` that pandas puts above columns with no names.
@@ -150,7 +160,7 @@ mod tests {
             "Points on the hill\n\nsep=;\nX (m);Y (m)\n0.5;-1\n2;30",
             ",x,y\n0,0.5,-1\n1,2,30",
             ",0,1\n0,0.5,-1\n1,2,30",
-            "name,v,u,weight\n\"a, b\",-1,0.5,7\nc,30,2,8",
+            "name,v,u,weight\n\"a, b\",-1,0.5,7\nc,30,2,",
         ];
         for bytes in spellings.iter().map(|text| text.as_bytes()).chain([&utf16[..]]) {
             let table = parse(bytes).unwrap();
@@ -168,6 +178,9 @@ mod tests {
             ("x,y\n0,5,1", "decimals take a point"),
             ("“1”,“2”", "curly quotes"),
             ("1,2\nx,y", "line 2: `x` is not a number"),
+            ("x,y\nNA,NA\n1,2", "line 2: `NA` is not a number"),
+            ("1,2\n#DIV/0!,4", "line 2: `#DIV/0!` is not a number"),
+            ("1,2\n3", "line 2 has 1 columns"),
             ("nan,nan", "line 1"),
             ("1,2,3,4", "4 columns"),
             ("", "empty"),
