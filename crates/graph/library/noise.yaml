@@ -232,9 +232,11 @@ functions:
     nodes:
       blend: clamp(smoothness, 0.02, 0.25)
       sums: sharp(repeat(_nearness, 25, [0, 0], with={p=p, blend=blend, jitter=jitter, seed=seed}))
+      # The sum can be 1e-30, where the slope of `log` is capped as at a cusp, so it is scaled up first.
+      nearest: 1.2 - blend * log(sums.x * exp(1.2 / blend))
       mean: 0.383 + 0.045 * saturate(jitter) - 2.4 * blend * blend
     result:
-      f1: fade(clamp(-blend * log(sums.x), -0.6, 1.5), p, mean, 0.16, size=1.5)
+      f1: fade(clamp(nearest, -0.6, 1.5), p, mean, 0.16, size=1.5)
       id: fade(saturate(sums.y / sums.x), p, 0.5, 0.289 - 0.45 * blend, size=2.2)
     examples:
       - vec2(smooth_cellular(uv * 4).f1, smooth_cellular(uv * 4).id)

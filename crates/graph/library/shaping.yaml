@@ -54,7 +54,9 @@ functions:
     doc: "`min`, rounded by a parabola where `a` and `b` are within `smoothness` of each other."
     inputs: { a: any, b: any, smoothness: float }
     nodes:
-      overlap: max(smoothness - abs(a - b), 0)
+      # This is `abs(a - b)`, spelt so that at a tie its slope takes the side that `min` takes.
+      gap: max(max(b - a, a - b), 0)
+      overlap: max(smoothness - gap, 0)
     result: min(a, b) - overlap * (overlap / smoothness) / 4
     examples:
       - smooth_min(uv, uv.yx, 0.3)
