@@ -207,8 +207,7 @@ fn judge(batch: &Batch, run: &Run, results: &[(&str, &[f32])], failures: &mut Fa
     };
     let units: Vec<_> = (0..width).map(typical).collect();
     for (index, point) in points.iter().enumerate() {
-        let spreads = exact[index].iter().copied().map(Interval::only).collect();
-        let mut envelopes = Envelopes { point, standard: run.standard, spreads, seeds: 0..96 };
+        let mut envelopes = Envelopes::new(point, run.standard, &exact[index]);
         for (channel, &exact) in exact[index].iter().enumerate() {
             let is_close = |found: f64, expected: f64| {
                 is_close(found / units[channel], expected / units[channel])
@@ -256,16 +255,21 @@ fn judge(batch: &Batch, run: &Run, results: &[(&str, &[f32])], failures: &mut Fa
 }
 
 /// What float32 rounding can make of each channel at one point, as far as that has been tried.
-struct Envelopes<'a> {
+pub struct Envelopes<'a> {
     point: &'a Point,
     standard: Standard,
     spreads: Vec<Interval>,
     seeds: std::ops::Range<u64>,
 }
 
-impl Envelopes<'_> {
+impl<'a> Envelopes<'a> {
+    pub fn new(point: &'a Point, standard: Standard, exact: &[f64]) -> Self {
+        let spreads = exact.iter().copied().map(Interval::only).collect();
+        Self { point, standard, spreads, seeds: 0..96 }
+    }
+
     /// Tries more roundings until a channel's spread, with as much again on each side, is enough.
-    fn reach(
+    pub fn reach(
         &mut self,
         reference: &mut Reference,
         channel: usize,

@@ -10,4 +10,6 @@ mod batch;
 mod diff;
 mod edges;
 mod examples;
+mod frozen;
 mod oracles;
+mod random;
