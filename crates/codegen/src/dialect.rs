@@ -116,10 +116,11 @@ impl Dialect {
         format!("const {} = {value};", self.typed(name, &self.signed(1)))
     }
 
-    /// The head of a loop.
-    pub fn counted_loop(self, counter: &str, count: &Expr) -> String {
+    /// The head of a loop. Compilers cannot count the steps of a `rolled` one, so they do not unroll it.
+    pub fn counted_loop(self, counter: &str, count: &Expr, rolled: bool) -> String {
         let lead = if self == Wgsl { "var" } else { "int" };
-        format!("for ({lead} {counter} = 0; {counter} < {count}; {counter}++) {{")
+        let step = if rolled { format!(" = min({counter} + 1, {count})") } else { "++".into() };
+        format!("for ({lead} {counter} = 0; {counter} < {count}; {counter}{step}) {{")
     }
 
     /// The head of a branch.

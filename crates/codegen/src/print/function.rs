@@ -294,11 +294,13 @@ impl<'a> Function<'a> {
             .module
             .namer
             .local(&mut self.names, Some(if are_octaves { "octave" } else { "i" }));
+        // Unrolled, the nested loops of a few cellular noises take Mesa ten seconds to compile.
+        let rolled = !are_octaves && count > 3;
         let mut count = Expr::atom(count.to_string());
         if let Some(limit) = self.module.octave_limit.filter(|_| are_octaves) {
             count = Expr::call("min", &[count, Expr::atom(limit)]);
         }
-        let head = self.module.dialect.counted_loop(&counter, &count);
+        let head = self.module.dialect.counted_loop(&counter, &count, rolled);
         self.counters.insert(region.scope, Expr::atom(counter));
         // Sums tend to be carried after the series that feed them, and read better updated first.
         self.braces(&head, region, &carries.into_iter().rev().collect::<Vec<_>>());
