@@ -3,17 +3,17 @@
 
 use crate::maps::Map;
 use anyhow::Result;
-use matgraph_files::{Block, Canvas, Image, Layers, Shape, StagedImage, stage_images};
+use matgraph_files::{Block, Canvas, Grid, Image, Layers, Shape, StagedImage, stage_images};
 use matgraph_runtime::{View, Window, cpu};
 use rayon::prelude::*;
 use std::path::PathBuf;
 
 /// Computes pixels.
 pub trait Painter: Sync {
-    /// The width of the windows that it takes from several threads at once, each within one row of
-    /// the CPU engine's tiles. None if it spreads whole rows over threads by itself.
-    fn block_columns(&self) -> Option<usize> {
-        Some(256)
+    /// Whether it wants whole rows, to spread over threads by itself. Otherwise several threads ask
+    /// it for small windows.
+    fn wants_rows(&self) -> bool {
+        false
     }
 
     /// Overwrites `samples` with every channel of the view's window, row by row from the top.
@@ -49,8 +49,11 @@ pub(crate) fn stage(
             Window { x: x + columns.start as u32, y: y + rows.start as u32, width, height };
         block.fill(|samples| painter.paint(&View { window, ..*view }, samples))
     };
-    let (origin, block_columns) = ([x as usize, y as usize], painter.block_columns());
-    let canvas = Canvas { floats, origin, block_columns };
+    // Two tiles of the CPU engine stay in cache until they are dealt out.
+    let [tile_width, tile_height] = cpu::Evaluator::tile(view);
+    let grid = |origin, step| Grid { origin: origin as usize, step: step as usize };
+    let columns = (!painter.wants_rows()).then(|| grid(x, 2 * tile_width));
+    let canvas = Canvas { floats, rows: grid(y, tile_height), columns };
     stage_images(maps.iter().map(image).collect(), canvas, |blocks| {
         let pixels = blocks.iter().map(|block| block.columns.len() * block.rows.len()).sum();
         blocks.into_par_iter().try_for_each(paint)?;

@@ -1,7 +1,7 @@
 //! OpenEXR output: linear float32 scan lines, in ZIP chunks that are compressed in parallel.
 
 use crate::deflate::{self, Checksum, Part};
-use crate::strip::Strip;
+use crate::strip::{Grid, Strip};
 use crate::{Shape, atomic::Sink, stream::Encoder};
 use anyhow::Result;
 use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
@@ -20,6 +20,7 @@ pub(crate) struct Exr {
     table: u64,
     offsets: Vec<u8>,
     end: u64,
+    /// The first may hold rows of the strip before.
     chunks: Vec<Chunk>,
 }
 
@@ -55,24 +56,28 @@ impl Exr {
 
 impl Encoder for Exr {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
-        let spans = strip.spans(CHUNK_ROWS);
+        let spans: Vec<_> = Grid::every(CHUNK_ROWS).cut(strip.rows.clone()).collect();
         self.chunks.resize_with(self.chunks.len().max(spans.len()), Chunk::default);
         let jobs = self.chunks.par_iter_mut().zip(spans.clone());
-        jobs.for_each(|(chunk, rows)| chunk.encode(strip, rows));
+        let finished: usize = jobs.map(|(chunk, rows)| usize::from(chunk.add(strip, rows))).sum();
 
-        for (Chunk { plain, part, .. }, rows) in self.chunks.iter().zip(spans) {
+        for (Chunk { plain, part, .. }, rows) in self.chunks[..finished].iter().zip(&spans) {
             let mut checksum = Checksum::EMPTY;
             checksum.add(part);
             let zipped = [&deflate::HEADER, part.bytes(), &checksum.trailer()];
             let length = |parts: &[&[u8]]| parts.iter().map(|part| part.len()).sum::<usize>();
             // A reader takes a chunk that is no smaller than its pixels to be those pixels.
             let body: &[&[u8]] = if length(&zipped) < plain.len() { &zipped } else { &[plain] };
-            let head = [i32::try_from(rows.start)?, length(body).try_into()?].map(i32::to_le_bytes);
+            let top = rows.start - rows.start % CHUNK_ROWS;
+            let head = [i32::try_from(top)?, length(body).try_into()?].map(i32::to_le_bytes);
             self.offsets.extend(self.end.to_le_bytes());
             for bytes in [head.as_flattened()].iter().chain(body) {
                 file.write_all(bytes)?;
                 self.end += bytes.len() as u64;
             }
+        }
+        if finished < spans.len() {
+            self.chunks.swap(0, finished);
         }
         if strip.rows.end == strip.shape.height {
             file.seek(SeekFrom::Start(self.table))?;
@@ -83,10 +88,14 @@ impl Encoder for Exr {
 }
 
 impl Chunk {
-    fn encode(&mut self, strip: &Strip, rows: Range<usize>) {
-        let Shape { width, channels, .. } = strip.shape;
-        self.plain.resize(rows.len() * strip.shape.row() * size_of::<f32>(), 0);
-        let mut planes = self.plain.as_chunks_mut().0.chunks_mut(width);
+    /// Takes its next rows. If they are its last, it compresses them all and says so.
+    fn add(&mut self, strip: &Strip, rows: Range<usize>) -> bool {
+        let Shape { width, height, channels } = strip.shape;
+        let row_bytes = strip.shape.row() * size_of::<f32>();
+        let start = rows.start % CHUNK_ROWS * row_bytes;
+        self.plain.resize(start + rows.len() * row_bytes, 0);
+        let is_finished = rows.end == height || rows.end.is_multiple_of(CHUNK_ROWS);
+        let mut planes = self.plain[start..].as_chunks_mut().0.chunks_mut(width);
         for row in rows.map(|y| strip.row(y)) {
             for (channel, plane) in (0..channels).rev().zip(&mut planes) {
                 for (bytes, pixel) in plane.iter_mut().zip(row.chunks_exact(channels)) {
@@ -94,9 +103,12 @@ impl Chunk {
                 }
             }
         }
-        self.differences.resize(self.plain.len(), 0);
-        dispatch!(Level::new(), _ => predict(self.plain.as_chunks().0, &mut self.differences));
-        self.part.compress(&self.differences);
+        if is_finished {
+            self.differences.resize(self.plain.len(), 0);
+            dispatch!(Level::new(), _ => predict(self.plain.as_chunks().0, &mut self.differences));
+            self.part.compress(&self.differences);
+        }
+        is_finished
     }
 }
 

@@ -21,7 +21,7 @@ mod strip;
 pub use levels::Levels;
 pub use mips::Content;
 pub use stream::{Image, StagedImage, stage_image, stage_images, write_image};
-pub use strip::{BLOCK_ROWS, Block, Canvas, Channel};
+pub use strip::{Block, Canvas, Channel, Grid};
 
 use std::path::Path;
 

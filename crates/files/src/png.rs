@@ -1,7 +1,7 @@
 //! PNG output, still or animated. Bands of rows are filtered and compressed in parallel.
 
 use crate::deflate::{self, Checksum, Part};
-use crate::strip::{Strip, band_rows};
+use crate::strip::{Grid, Strip};
 use crate::{Layers, Levels, Shape, atomic::Sink, stream::Encoder};
 use anyhow::Result;
 use fearless_simd::{Level, dispatch};
@@ -11,6 +11,7 @@ use std::{io::Write, ops::Range};
 
 pub(crate) struct Png {
     levels: Levels,
+    grid: Grid,
     layers: usize,
     /// The body of an `fcTL` chunk, after its sequence number.
     frame_control: Option<Vec<u8>>,
@@ -27,8 +28,14 @@ struct Band {
 }
 
 impl Png {
-    /// Starts grey, RGB or RGBA.
-    pub fn start(file: &mut Sink, shape: Shape, layers: Layers, levels: Levels) -> Result<Self> {
+    /// Starts grey, RGB or RGBA, with a band between each two lines of `grid`.
+    pub fn start(
+        file: &mut Sink,
+        shape: Shape,
+        layers: Layers,
+        levels: Levels,
+        grid: Grid,
+    ) -> Result<Self> {
         let Shape { width, height, channels } = shape;
         let color_type = match channels {
             1 => 0,
@@ -50,6 +57,7 @@ impl Png {
         }
         Ok(Self {
             levels,
+            grid,
             layers: layers.count(),
             frame_control,
             sequence: 0,
@@ -61,7 +69,8 @@ impl Png {
 
 impl Encoder for Png {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
-        let (spans, height) = (strip.spans(band_rows(strip.shape.width)), strip.shape.height);
+        let spans: Vec<_> = self.grid.cut(strip.rows.clone()).collect();
+        let height = strip.shape.height;
         self.bands.resize_with(self.bands.len().max(spans.len()), Band::default);
         let jobs = self.bands.par_iter_mut().zip(spans.clone());
         let clipped = jobs.map(|(band, rows)| band.encode(self.levels, strip, rows)).sum();

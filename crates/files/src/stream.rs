@@ -1,15 +1,15 @@
 //! The one pass over the pixels: a strip is encoded for every image while the next is painted.
 
 use crate::atomic::{self, Sink, Staged, cannot_write};
-use crate::strip::{Block, Canvas, Channel, Strip, band_rows, cut};
+use crate::strip::{Block, Canvas, Channel, Grid, Strip};
 use crate::{Layers, Shape, Storage, exr::Exr, ktx2::Ktx2, npy::Npy, png::Png};
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// The most floats in a strip, unless one band is more.
-const STRIP_FLOATS: usize = 1 << 22;
+/// The most floats in a strip, over all its images, unless its seams are further apart.
+const STRIP_FLOATS: usize = 1 << 23;
 
 /// A file to write.
 #[derive(Clone, Debug)]
@@ -51,17 +51,16 @@ pub fn write_image(
         let rows = block.rows.clone();
         block.fill(|samples| fill(rows, samples))
     };
-    atomic::commit([stage_image(image, 0, paint)?.file])
+    atomic::commit([stage_image(image, Grid::every(1), paint)?.file])
 }
 
 /// Writes an image whose channels are the floats of each sample. `paint` gets whole rows, in order.
-/// `top` is the row of [`Canvas::origin`].
 pub fn stage_image(
     image: Image,
-    top: usize,
+    rows: Grid,
     mut paint: impl FnMut(Block) -> Result<()> + Send,
 ) -> Result<StagedImage> {
-    let canvas = Canvas { floats: image.shape.channels, origin: [0, top], block_columns: None };
+    let canvas = Canvas { floats: image.shape.channels, rows, columns: None };
     let images = vec![(image, (0..canvas.floats).map(Channel::at).collect())];
     Ok(stage_images(images, canvas, |blocks| blocks.into_iter().try_for_each(&mut paint))?
         .remove(0))
@@ -71,29 +70,25 @@ pub fn stage_image(
 /// `paint` gets the blocks of each strip in turn.
 pub fn stage_images(
     mut images: Vec<(Image, Vec<Channel>)>,
-    mut canvas: Canvas,
+    canvas: Canvas,
     mut paint: impl FnMut(Vec<Block>) -> Result<()> + Send,
 ) -> Result<Vec<StagedImage>> {
     let Some(&(Image { shape, layers, .. }, _)) = images.first() else { return Ok(Vec::new()) };
-    if images.iter().any(|(image, _)| matches!(image.storage, Storage::Exr)) {
-        // Its chunks count from its own first row.
-        canvas.origin[1] = 0;
-    }
     for (image, channels) in &mut images {
         let padding = image.storage.padding(channels.len());
         channels.extend(padding.map(|value| Channel::constant(value as f32)));
         image.shape.channels = channels.len();
     }
-    let top = canvas.origin[1];
-    let strip =
-        |(image, channels): &(Image, Vec<_>)| Strip::new(image.shape, channels.clone(), top);
+    let strip = |(image, channels): &(Image, Vec<_>)| Strip::new(image.shape, channels.clone());
     let [mut painted, mut next]: [Vec<_>; 2] = [(); 2].map(|()| images.iter().map(strip).collect());
-    // A band for each thread keeps them all busy, and no more than that stays in cache.
-    let row: usize = next.iter().map(|strip| strip.shape.row()).sum();
-    let band = band_rows(shape.width);
-    let step = band * (STRIP_FLOATS / band / row).clamp(1, rayon::current_num_threads());
+    let seams = canvas.seams(shape.width);
+    let fitting = STRIP_FLOATS / seams.step / next.iter().map(|s| s.shape.row()).sum::<usize>();
+    // A seam for each thread keeps them all busy, and no more than that stays in cache.
+    let strips =
+        Grid { step: seams.step * fitting.clamp(1, rayon::current_num_threads()), ..seams };
 
-    let writers = images.into_iter().map(|(image, _)| Writer::open(image));
+    let bands = canvas.bands(shape.width);
+    let writers = images.into_iter().map(|(image, _)| Writer::open(image, bands));
     let mut writers = writers.collect::<Result<Vec<_>>>()?;
     let mut write = |strips: &[Strip]| {
         let jobs = writers.par_iter_mut().zip(strips).filter(|(_, strip)| !strip.rows.is_empty());
@@ -102,11 +97,16 @@ pub fn stage_images(
     // Inside the pool, no thread sleeps between strips.
     rayon::scope(|_| {
         for layer in 0..layers.count() {
-            for rows in cut(0..shape.height, step, top) {
+            for rows in strips.cut(0..shape.height) {
                 let blocks = Block::split(&mut next, canvas, layer, rows);
                 let (written, filled) = rayon::join(|| write(&painted), || paint(blocks));
                 written.and(filled)?;
-                std::mem::swap(&mut painted, &mut next);
+                if fitting > 0 {
+                    std::mem::swap(&mut painted, &mut next);
+                } else {
+                    // A second strip of this size would double the memory.
+                    write(&next)?;
+                }
             }
         }
         write(&painted)
@@ -122,12 +122,12 @@ struct Writer {
 }
 
 impl Writer {
-    fn open(Image { path, shape, layers, storage }: Image) -> Result<Self> {
+    fn open(Image { path, shape, layers, storage }: Image, bands: Grid) -> Result<Self> {
         let start = || -> Result<_> {
             let mut file = Sink::open(&path)?;
             let encoder: Box<dyn Encoder> = match (storage, layers) {
                 (Storage::Png(levels), Layers::One | Layers::Frames { .. }) => {
-                    Box::new(Png::start(&mut file, shape, layers, levels)?)
+                    Box::new(Png::start(&mut file, shape, layers, levels, bands)?)
                 }
                 (Storage::Ktx2(levels, content), Layers::One | Layers::Slices(_)) => {
                     Box::new(Ktx2::start(&mut file, shape, layers, levels, content)?)

@@ -6,9 +6,6 @@ use crate::Shape;
 use anyhow::Result;
 use std::{cell::Cell, ops::Range};
 
-/// The height of a block: a row of the CPU engine's tiles, and whole chunks of an EXR.
-pub const BLOCK_ROWS: usize = 32;
-
 /// About how many pixels are worth compressing by themselves.
 const BAND_PIXELS: usize = 1 << 16;
 
@@ -17,10 +14,51 @@ const BAND_PIXELS: usize = 1 << 16;
 pub struct Canvas {
     /// The floats in a sample.
     pub floats: usize,
-    /// The column and row of the first sample, in the larger picture that blocks are laid over.
-    pub origin: [usize; 2],
-    /// The width of a block. Without one, a whole strip is one block.
-    pub block_columns: Option<usize>,
+    /// Where strips and blocks may end. Rows within one step are always painted together.
+    pub rows: Grid,
+    /// Where blocks end. Without it, a whole strip is one block.
+    pub columns: Option<Grid>,
+}
+
+/// Lines across one axis of an image, such as the borders of an engine's tiles.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    /// The pixels from one line to the next.
+    pub step: usize,
+    /// How far past a line the image starts.
+    pub origin: usize,
+}
+
+impl Grid {
+    /// A line every `step` pixels from the start.
+    pub const fn every(step: usize) -> Self {
+        Self { step, origin: 0 }
+    }
+
+    /// The parts of a span between lines.
+    pub(crate) fn cut(self, span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let (Self { step, origin }, Range { mut start, end }) = (self, span);
+        std::iter::from_fn(move || {
+            let part = start..end.min(start + step - (origin % step + start) % step);
+            start = part.end;
+            (!part.is_empty()).then_some(part)
+        })
+    }
+}
+
+impl Canvas {
+    /// Where strips may end, for rows of this width.
+    pub(crate) fn seams(self, width: usize) -> Grid {
+        Grid { step: BAND_PIXELS.div_ceil(width).next_multiple_of(self.rows.step), ..self.rows }
+    }
+
+    /// The rows that are compressed together. They lie between the same seams however many of those
+    /// a strip has, so no byte of a file depends on that.
+    pub(crate) fn bands(self, width: usize) -> Grid {
+        let seams = self.seams(width);
+        let is_large = seams.step * width >= 4 * BAND_PIXELS && seams.step.is_multiple_of(4);
+        Grid { step: if is_large { seams.step / 4 } else { seams.step }, ..seams }
+    }
 }
 
 /// One float of a sample, scaled and offset. Samples are finite, so a zero scale makes a constant.
@@ -55,44 +93,18 @@ pub(crate) struct Strip {
     pub layer: usize,
     pub rows: Range<usize>,
     channels: Vec<Channel>,
-    /// The row of [`Canvas::origin`].
-    top: usize,
     floats: Vec<f32>,
 }
 
 impl Strip {
-    pub fn new(shape: Shape, channels: Vec<Channel>, top: usize) -> Self {
-        Self { shape, layer: 0, rows: 0..0, channels, top, floats: Vec::new() }
+    pub fn new(shape: Shape, channels: Vec<Channel>) -> Self {
+        Self { shape, layer: 0, rows: 0..0, channels, floats: Vec::new() }
     }
 
     /// The interleaved channels of a row of the image.
     pub fn row(&self, y: usize) -> &[f32] {
         &self.floats[(y - self.rows.start) * self.shape.row()..][..self.shape.row()]
     }
-
-    /// Its rows in spans of `step`, along the canvas's grid.
-    pub fn spans(&self, step: usize) -> Vec<Range<usize>> {
-        cut(self.rows.clone(), step, self.top).collect()
-    }
-}
-
-/// The rows that are compressed together. Nothing but the width decides it, so no byte of a file
-/// depends on how many bands a strip has.
-pub(crate) fn band_rows(width: usize) -> usize {
-    BAND_PIXELS.div_ceil(width).next_multiple_of(BLOCK_ROWS)
-}
-
-/// The parts of a span between the places where `origin` plus an index is a multiple of `step`.
-pub(crate) fn cut(
-    Range { mut start, end }: Range<usize>,
-    step: usize,
-    origin: usize,
-) -> impl Iterator<Item = Range<usize>> + Clone {
-    std::iter::from_fn(move || {
-        let part = start..end.min(start + step - (origin % step + start) % step);
-        start = part.end;
-        (!part.is_empty()).then_some(part)
-    })
 }
 
 /// A rectangle to paint. Its columns and rows count from the corner of the images.
@@ -113,16 +125,18 @@ impl<'a> Block<'a> {
     /// Moves strips to other rows, and gives the blocks of those.
     pub(crate) fn split(
         strips: &'a mut [Strip],
-        Canvas { floats, origin: [left, top], block_columns }: Canvas,
+        canvas: Canvas,
         layer: usize,
         rows: Range<usize>,
     ) -> Vec<Self> {
-        let width = strips[0].shape.width;
+        let (width, floats) = (strips[0].shape.width, canvas.floats);
         let block = |columns, rows| Self { layer, columns, rows, floats, targets: Vec::new() };
-        let mut blocks = match block_columns {
+        let mut blocks = match canvas.columns {
             None => vec![block(0..width, rows.clone())],
-            Some(step) => cut(rows.clone(), BLOCK_ROWS, top)
-                .flat_map(|rows| cut(0..width, step, left).map(move |x| block(x, rows.clone())))
+            Some(grid) => canvas
+                .rows
+                .cut(rows.clone())
+                .flat_map(|rows| grid.cut(0..width).map(move |x| block(x, rows.clone())))
                 .collect(),
         };
         for strip in strips {

@@ -26,15 +26,12 @@ fn cases(layers: Layers) -> impl Iterator<Item = Case> {
     let mut random = fastrand::Rng::with_seed(1);
     let sizes = [[1, 1], [3, 40], [700, 230], [2100, 70], [1, 90], [513, 300], [90, 1], [300, 500]];
     sizes.into_iter().enumerate().map(move |(index, [width, height])| {
-        let (channels, origin) = (1 + index % 4, [random.usize(..100), random.usize(..100)]);
+        let mut grid = |most| Grid { step: random.usize(1..most), origin: random.usize(..100) };
+        let (channels, rows, columns) = (1 + index % 4, grid(70), grid(300));
         Case {
             shape: Shape { width, height, channels },
             layers,
-            canvas: Canvas {
-                floats: FLOATS,
-                origin,
-                block_columns: (index % 3 > 0).then_some(256),
-            },
+            canvas: Canvas { floats: FLOATS, rows, columns: (index % 3 > 0).then_some(columns) },
             picks: (0..channels).map(|_| random.usize(..FLOATS)).collect(),
         }
     })

@@ -81,8 +81,8 @@ impl Source for Bound<'_> {
 struct WholeStrips(Mutex<Renderer>);
 
 impl Painter for WholeStrips {
-    fn block_columns(&self) -> Option<usize> {
-        None
+    fn wants_rows(&self) -> bool {
+        true
     }
 
     fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()> {

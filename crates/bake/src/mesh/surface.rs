@@ -7,7 +7,6 @@ use super::{Model, Vertex, raster::Triangle};
 use crate::{Painter, Source, maps::Outputs};
 use anyhow::Result;
 use glam::{Mat3, Vec2, Vec3};
-use matgraph_files::BLOCK_ROWS;
 use matgraph_ir::{Input, Reads};
 use matgraph_runtime::cpu::{SurfaceEvaluator, SurfacePoint};
 use matgraph_runtime::{View, Window};
@@ -15,6 +14,9 @@ use matgraph_runtime::{View, Window};
 /// How many texels a triangle goes on past its edge. That is as far as bilinear filtering reads, so
 /// both sides of a seam blend to the value on the seam itself.
 const CONTINUATION: f32 = 1.5;
+
+/// Triangles are sorted into bands of this many rows.
+const BAND_ROWS: usize = 32;
 
 pub(crate) struct Surface {
     evaluator: SurfaceEvaluator,
@@ -44,9 +46,9 @@ impl Surface {
             model.sheets[sheet].iter().flat_map(|part| part.in_texels(size)).collect();
         // A texel on the edge between two triangles may be in neither, by rounding.
         let padding = (padding as f32).max(0.01);
-        let mut bands = vec![Vec::new(); (size[1] as usize).div_ceil(BLOCK_ROWS)];
+        let mut bands = vec![Vec::new(); (size[1] as usize).div_ceil(BAND_ROWS)];
         for (index, triangle) in (0..).zip(&triangles) {
-            let [first, last] = triangle.bounds(padding).map(|end| end.y as usize / BLOCK_ROWS);
+            let [first, last] = triangle.bounds(padding).map(|end| end.y as usize / BAND_ROWS);
             bands.iter_mut().take(last + 1).skip(first).for_each(|band| band.push(index));
         }
         let (program, normal) = (source.program(), outputs.find("normal"));
@@ -84,9 +86,12 @@ impl Surface {
     /// What each texel of a window shows.
     fn hits(&self, window: Window) -> Vec<Option<Hit<'_>>> {
         let [first, last] =
-            [window.y, window.y + window.height - 1].map(|y| y as usize / BLOCK_ROWS);
-        let triangles =
-            self.bands[first..=last].iter().flatten().map(|&index| &self.triangles[index as usize]);
+            [window.y, window.y + window.height - 1].map(|y| y as usize / BAND_ROWS);
+        // Where triangles overlap the first wins, so they keep their order.
+        let mut near = self.bands[first..=last].concat();
+        near.sort();
+        near.dedup();
+        let triangles = near.iter().map(|&index| &self.triangles[index as usize]);
         let mut hits = vec![None; window.width as usize * window.height as usize];
         let mut gaps = vec![self.padding; hits.len()];
         for triangle in triangles.clone() {

@@ -116,6 +116,12 @@ impl Evaluator {
         self.for_points.get_or_init(|| compile(&self.flat, Layout::Points, self.level).into())
     }
 
+    /// The width and height of a view's tiles. A tile is computed whole for each window that has a
+    /// part of it.
+    pub fn tile(view: &View) -> [u32; 2] {
+        Tile::shape(view)
+    }
+
     /// The number of floats for each sample.
     pub fn channels(&self) -> usize {
         self.flat.channels.len()

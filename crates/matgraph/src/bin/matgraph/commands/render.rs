@@ -1,7 +1,7 @@
 //! `render`: one output as an image, an animation or a volume.
 
 use crate::console::{Console, counted, pair};
-use crate::files::{self, Block, Content, Format, Layers, Levels, Shape, Storage, atomic};
+use crate::files::{self, Block, Content, Format, Grid, Layers, Levels, Shape, Storage, atomic};
 use crate::lit::{Lit, Shot};
 use crate::options::{Filtering, Image, Machine, Settings, usage};
 use crate::stack::{self, Stack};
@@ -9,6 +9,7 @@ use crate::{Verdict, flags, progress::Progress};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use matgraph::{Backend, Encoding, Interval, Material, RangeSource, Request, View, Window};
+use matgraph_runtime::cpu;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -80,6 +81,8 @@ impl Render {
             channels: renderer.channels(),
         };
         let progress = Progress::new("rendering", shape.height * layers.count());
+        let tiles =
+            Grid { step: cpu::Evaluator::tile(&view)[1] as usize, origin: view.window.y as usize };
         let (mut staged, mut clipped) = (Vec::new(), 0);
         for (first, image) in
             stack::images(&self.out, shape, layers, storage)?.into_iter().enumerate()
@@ -100,7 +103,7 @@ impl Render {
                 progress.advance(rows.len());
                 Ok(())
             };
-            let image = files::stage_image(image, view.window.y as usize, paint)?;
+            let image = files::stage_image(image, tiles, paint)?;
             clipped += image.clipped;
             staged.push(image.file);
         }
@@ -167,7 +170,7 @@ impl Render {
                     Ok(())
                 })
             };
-            staged.push(files::stage_image(image, 0, paint)?.file);
+            staged.push(files::stage_image(image, Grid::every(1), paint)?.file);
         }
         atomic::commit(staged)?;
         let report = json!({
