@@ -31,30 +31,47 @@ fn main() -> Result<()> {
     println!("{adapter}, {} threads, {1} x {1}", rayon::current_num_threads(), options.size);
 
     let lavapipe = Backend::Gpu(gpu);
-    let table = Table::new(["Material", "CPU", "lavapipe", "Its read-back", "Speed-up"]);
+    let table = Table::new([
+        "Material",
+        "CPU",
+        "lavapipe",
+        "Speed-up",
+        "Stores and read-back",
+        "Without them",
+    ]);
     let mut ratios = Vec::new();
     for file in gallery(&options.names)? {
         let material = Material::load(file)?;
         let view = material.view(options.size, options.size);
         let cpu = every_output(&material, &Backend::Cpu)?;
         let channels = cpu.channels();
-        let shaders = [&material, &blank(channels)?].map(|one| every_output(one, &lavapipe));
-        let [shader, empty_shader] = shaders;
+        let shader = every_output(&material, &lavapipe)?;
+        let empty_shader = every_output(&blank(channels)?, &lavapipe)?;
         // The first run compiles, and so is never the best.
         let [mut cpu, mut shader, mut empty_shader] =
-            [cpu, shader?, empty_shader?].map(|mut renderer| {
+            [cpu, shader, empty_shader].map(|mut renderer| {
                 let mut out = vec![1.0; view.samples() * channels];
                 move || timed(|| renderer.render(&view, &mut out))
             });
         let [cpu, whole, read_back] =
             best_in_turns(options.runs + 1, [&mut cpu, &mut shader, &mut empty_shader])?;
-        let ratio = (whole - read_back) / cpu;
+        let [with, without] = [whole, (whole - read_back).max(0.0)].map(|time| time / cpu);
         let name = material.name().into();
-        table.row([name, figure(cpu), figure(whole - read_back), figure(read_back), times(ratio)]);
-        ratios.push(ratio);
+        table.row([
+            name,
+            figure(cpu),
+            figure(whole),
+            times(with),
+            figure(read_back),
+            times(without),
+        ]);
+        ratios.push([with, without]);
     }
-    let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
-    println!("\nGeometric mean {}, least {}.", times(geometric_mean(&ratios)), times(least));
+    for (column, title) in ["Speed-up", "Without them"].into_iter().enumerate() {
+        let ratios: Vec<_> = ratios.iter().map(|both| both[column]).collect();
+        let (mean, least) = (geometric_mean(&ratios), ratios.into_iter().fold(f64::MAX, f64::min));
+        println!("\n{title}: geometric mean {}, least {}.", times(mean), times(least));
+    }
     Ok(())
 }
 
