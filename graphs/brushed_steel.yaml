@@ -14,7 +14,7 @@ nodes:
   brush: fbm(uv * [2, 130], octaves=3, gain=0.9, basis=perlin, seed=seed)
   nicks: noise(uv * [22, 420], basis=perlin, seed=seed + 1)
   passes: fbm(uv * [1, 11], octaves=3, gain=0.8, basis=perlin, seed=seed + 2)
-  scratches: scuffs * scatter(scratch, uv * 4, mean=0, seed=seed + 3)
+  scratches: scuffs * scatter(scratch, uv * 4, seed=seed + 3)
   smudge: fbm(uv * 3, gain=0.65, seed=seed + 4)
 outputs:
   color: steel * (0.92 + 0.4 * brush + 0.12 * nicks + 0.14 * passes + 0.2 * scratches)

@@ -62,6 +62,25 @@ functions:
       squareness: short / max(abs(aspect), 1)
       mean: short * (0.25 - squareness / 12)
       mean_square: short * short * (2 - squareness) / 24
-    result: fade(abs(distance), p, mean, sqrt(mean_square - mean * mean), size=1.25 * short)
+      median: short / (2 + 2 * squareness + 2 * sqrt(1 + squareness * squareness))
+    result: _fade_distance(distance, p, mean, median, sqrt(mean_square - mean * mean), short)
     examples:
       - fade_edge(box(wrap(uv * 30), 0.5), uv * 30, 1)
+
+  # Where lines cross or curve, short distances are the commonest, but a threshold takes what has faded to be spread
+  # evenly about its mean. So this fades to near the median, and lower on the way, while a pixel can hold two lines but
+  # only the nearer is seen.
+  _fade_distance:
+    inputs: { distance: float, p: vec2, mean: float, median: float, deviation: float, cell: float }
+    nodes:
+      size: 1.4 * cell
+      lean: 0.75 + 2.2 * saturate(1 - footprint(p) / size)
+    result: fade(abs(distance), p, mean - lean * (mean - median), deviation, size=size)
+
+  # The record `p`, just beyond the border that is `edge` away, and `share`, the part of the pixel that lies there.
+  _across:
+    inputs: { p: vec2, edge: float }
+
+  # `own`, antialiased against what is `beyond` in this share of the pixel.
+  _border:
+    inputs: { own: float, beyond: float, share: float }

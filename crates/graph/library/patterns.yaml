@@ -61,9 +61,7 @@ functions:
       aspect: { type: float, default: 2, doc: A brick's length over its height as drawn. }
       offset: { type: float, default: 0.5, doc: "The shift, in lengths of a brick." }
       seed: *seed
-    nodes:
-      shift: sharp(fract(floor(p.y) / 2)) * 2 * offset
-    result: tiles(p + [shift, 0], aspect, seed)
+    result: _shifted_rows(_every_other_row, p, offset, aspect, seed)
     examples:
       - vec4(bricks(uv * [4, 8]).local, bricks(uv * [4, 8]).edge, bricks(uv * [4, 8]).id)
       - bricks(uv * [2, 6], aspect=3, offset=0.25).cell
@@ -74,11 +72,26 @@ functions:
       p: { type: vec2, doc: "The position, in planks: `uv * [1, 8]` has 8 rows of 1, whose aspect is 8." }
       aspect: { type: float, default: 8, doc: A plank's length over its width as drawn. }
       seed: *seed
-    nodes:
-      shift: sharp(hash(p.y, seed + 1))
-    result: tiles(p + [shift, 0], aspect, seed)
+    result: _shifted_rows(hash, p, seed + 1, aspect, seed)
     examples:
       - vec4(planks(uv * [1, 8]).local, planks(uv * [1, 8]).edge, planks(uv * [1, 8]).id)
+
+  _every_other_row:
+    inputs: { y: float, offset: float }
+    result: fract(floor(y) / 2) * 2 * offset
+
+  # `tiles`, with each row moved along by `shift(p.y, with)`.
+  _shifted_rows:
+    inputs: { shift: function, p: vec2, with: value, aspect: float, seed: seed }
+    nodes:
+      here: tiles(p + [sharp(shift(p.y, with)), 0], aspect, seed)
+      across: _across(p, sharp(here.edge))
+      beyond: hash(across.p + [shift(across.p.y, with), 0], seed)
+    result:
+      id: fade(_border(here.id, beyond, across.share), p, 0.5, 0.289, size=3)
+      cell: here.cell
+      local: here.local
+      edge: here.edge
 
   herringbone:
     doc: >
@@ -88,6 +101,22 @@ functions:
       p: { type: vec2, doc: "The position, in widths of a plank. The pattern repeats after `2 * aspect` of them." }
       aspect: { type: int, min: 1, max: 64, default: 4, doc: A plank's length over its width. }
       seed: *seed
+    nodes:
+      here: _herringbone_cell(p, aspect, seed)
+      across: _across(p, here.edge)
+      beyond: _herringbone_cell(across.p, aspect, seed)
+    result:
+      id: fade(_border(here.id, beyond.id, across.share), p / sqrt(aspect), 0.5, 0.289, size=2.4)
+      cell: here.cell
+      local: here.local
+      edge: fade_edge(here.edge, p, aspect)
+      upright: fade(_border(here.upright, beyond.upright, across.share), p / aspect, 0.5, 0.5)
+    examples:
+      - vec4(herringbone(uv * 16).local, herringbone(uv * 16).edge, herringbone(uv * 16).id)
+      - vec3(herringbone(uv * 12, aspect=3).cell, herringbone(uv * 12, aspect=3).upright)
+
+  _herringbone_cell:
+    inputs: { p: vec2, aspect: int, seed: seed }
     nodes:
       period: 2 * aspect
       repeats: p / period
@@ -101,14 +130,11 @@ functions:
       margin: abs(0.5 - abs(local)) * [aspect, 1]
       cell: floor(repeats) * period + corner
     result:
-      id: fade(hash(cell, seed), p / sqrt(aspect), 0.5, 0.289, size=2)
+      id: hash(cell, seed)
       cell: cell
       local: local
-      edge: fade_edge(min(margin.x, margin.y), p, aspect)
-      upright: fade(upright, p / aspect, 0.5, 0.5)
-    examples:
-      - vec4(herringbone(uv * 16).local, herringbone(uv * 16).edge, herringbone(uv * 16).id)
-      - vec3(herringbone(uv * 12, aspect=3).cell, herringbone(uv * 12, aspect=3).upright)
+      edge: min(margin.x, margin.y)
+      upright: upright
 
   hexagons:
     doc: >
@@ -117,6 +143,21 @@ functions:
     inputs:
       p: { type: vec2, doc: "The position. A hexagon is one unit from side to side, and two rows are `sqrt(3)` high." }
       seed: *seed
+    nodes:
+      here: _hexagons_cell(p, seed)
+      across: _across(p, here.edge)
+      beyond: _hexagons_cell(across.p, seed)
+    result:
+      id: fade(_border(here.id, beyond.id, across.share), p, 0.5, 0.289, size=2.4)
+      cell: here.cell
+      local: here.local
+      edge: fade_edge(here.edge, p, 1)
+    examples:
+      - vec4(hexagons(uv * 5).local, hexagons(uv * 5).edge, hexagons(uv * 5).id)
+      - hexagons(uv * 5).cell
+
+  _hexagons_cell:
+    inputs: { p: vec2, seed: seed }
     nodes:
       size: [1, 1.7320508075688772]
       grid: p / size
@@ -127,13 +168,10 @@ functions:
       reach: max(abs(local.x), dot(abs(local), size / 2))
       cell: (floor(grid + shift) - shift) * 2
     result:
-      id: fade(hash(cell, seed), p, 0.5, 0.289, size=2)
+      id: hash(cell, seed)
       cell: cell
       local: local
-      edge: fade_edge(0.5 - reach, p, 1)
-    examples:
-      - vec4(hexagons(uv * 5).local, hexagons(uv * 5).edge, hexagons(uv * 5).id)
-      - hexagons(uv * 5).cell
+      edge: 0.5 - reach
 
   weave:
     doc: >
@@ -145,6 +183,24 @@ functions:
       over: { type: int, min: 1, max: 16, default: 1, doc: "How many threads an upright one passes over: 2 for carbon twill, 3 for denim." }
       under: { type: int, min: 1, max: 16, default: 1, doc: "How many it then passes under: 2 for carbon twill, 1 for denim." }
       seed: *seed
+    nodes:
+      here: _weave_cell(p, over, under, seed)
+      across: _across(p, here.edge)
+      beyond: _weave_cell(across.p, over, under, seed)
+      squared: 4 * here.local * here.local
+      part: over / (over + under)
+    result:
+      upright: fade(_border(here.upright, beyond.upright, across.share), p / (over + under), part, sqrt(part * (1 - part)), size=0.8)
+      id: fade(_border(here.id, beyond.id, across.share), p, 0.5, 0.289, size=3)
+      local: here.local
+      edge: fade_edge(here.edge, p, (over + under) / 2)
+      height: fade((1 - squared.y) * (1 - squared.x * squared.x), p, 0.533, 0.308, slope=2.2)
+    examples:
+      - vec4(weave(uv * 8).local, weave(uv * 8).edge, weave(uv * 8).id)
+      - vec2(weave(uv * 8, over=3).upright, weave(uv * 8, over=2, under=2).height)
+
+  _weave_cell:
+    inputs: { p: vec2, over: int, under: int, seed: seed }
     nodes:
       period: over + under
       repeats: p / period
@@ -158,17 +214,11 @@ functions:
       local: saturate(mix(on_level, on_upright, upright)) - 0.5
       margin: abs(0.5 - abs(local)) * [mix(under, over, upright), 1]
       thread: floor(repeats) * period + square
-      squared: 4 * local * local
-      share: over / period
     result:
-      upright: fade(upright, repeats, share, sqrt(share * (1 - share)), size=0.8)
-      id: fade(saturate(mix(hash(thread.y, seed), hash(thread.x, seed + 1), upright)), p, 0.5, 0.289, size=2.5)
+      upright: upright
+      id: select(upright > 0.5, hash(thread.x, seed + 1), hash(thread.y, seed))
       local: local
-      edge: fade_edge(min(margin.x, margin.y), p, (over + under) / 2)
-      height: fade((1 - squared.y) * (1 - squared.x * squared.x), p, 0.533, 0.308, slope=2.2)
-    examples:
-      - vec4(weave(uv * 8).local, weave(uv * 8).edge, weave(uv * 8).id)
-      - vec2(weave(uv * 8, over=3).upright, weave(uv * 8, over=2, under=2).height)
+      edge: min(margin.x, margin.y)
 
   dots:
     doc: >
@@ -185,8 +235,10 @@ functions:
       local: sharp(fract(p)) - 0.5 - (random - 0.5) * saturate(jitter) * (1 - 2 * size)
       reach: length(local)
       cover: pi * size * size
+      # A blurred rim adds more outside than it takes inside, unless the cell cuts it off.
+      rim: sqrt(size * size - 0.55 * max(0.43 - size, 0) * footprint(p) * footprint(p))
     result:
-      mask: fade(step(reach, size), p, cover, sqrt(cover * (1 - cover)), slope=0, size=1.5)
+      mask: fade(step(reach, rim), p, cover, sqrt(cover * (1 - cover)), slope=0, size=1.5)
       edge: fade(abs(reach - size), p, sqrt(0.011 + 0.82 * (0.4 - size) * (0.4 - size)), 0.11)
       local: local
       id: hash(p, seed)
@@ -212,7 +264,7 @@ functions:
       id: hash(p, seed)
       cell: floor(p)
       local: local
-      edge: fade(abs(select(style.arcs, arcs, diagonals)), p, select(style.arcs, 0.172, 0.236), select(style.arcs, 0.113, 0.167))
+      edge: select(style.arcs, _fade_distance(arcs, p, 0.172, 0.159, 0.113, 1), _fade_distance(diagonals, p, 0.236, 0.207, 0.167, 1))
     examples:
       - vec4(truchet(uv * 5).local, truchet(uv * 5).edge, truchet(uv * 5).id)
       - vec3(truchet(uv * 5, style=diagonals).edge, truchet(uv * 5).cell)

@@ -55,10 +55,13 @@ functions:
     nodes:
       count: max(round(points), 2)
       folded: kaleidoscope(p.yx, count)
-      tip: [radius, 0]
-      side: "[cos(pi / count), sin(pi / count)] * inner - tip"
-      outward: side.y * (folded.x - radius) - side.x * folded.y
-    result: segment(folded, tip, tip + side) * sign(outward)
+      radii: max([radius, inner], 0)
+      tip: [radii.x, 0]
+      side: "[cos(pi / count), sin(pi / count)] * radii.y - tip"
+      outward: side.y * (folded.x - tip.x) - side.x * folded.y
+      # With a radius of 0 a side points away from the centre, and its line runs on past the star.
+      beyond: length(p) - max(radii.x, radii.y)
+    result: segment(folded, tip, tip + side) * sign(max(outward, beyond))
     examples:
       - star(uv - 0.5, radius=0.45)
 

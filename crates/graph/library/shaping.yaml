@@ -86,3 +86,4 @@ functions:
     result: mix_layers(a, b, fill(a.height - b.height, softness))
     examples:
       - stack_layers({color="#c33", height=uv.y}, {color="#33c", height=0.5}, 0.2).color
+      - stack_layers({color="#c33", height=uv.y}, {color="#33c", height=uv.x}, 0.2).color

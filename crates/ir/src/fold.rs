@@ -19,7 +19,7 @@ pub(crate) fn evaluate(op: Op, ty: Type, operands: &[(Numbers, usize)]) -> Optio
             Op::Construct => *joined.next()?,
             Op::Swizzle(picks) => at(0, picks[index].into()),
             Op::Dot => (0..operands[0].1).map(|axis| at(0, axis) * at(1, axis)).sum(),
-            Op::Hold | Op::Within | Op::Blurred | Op::Drawn => at(0, index),
+            Op::Hold | Op::Within | Op::Blurred | Op::Drawn | Op::Border => at(0, index),
             _ => return None,
         };
     }

@@ -132,6 +132,8 @@ pub enum Op {
     /// `[sharp, smooth]`: `smooth` where it is drawn, `sharp` on the way to a position or a seed.
     /// With `[sharp]` alone it is that everywhere.
     Drawn,
+    /// `[own, beyond, share]`: `own`, but `beyond` in this share of the pixel where it is drawn.
+    Border,
 }
 
 /// A value's definition.

@@ -280,7 +280,7 @@ impl Domain for Intervals<'_> {
     }
 
     fn unresolved(&mut self, op: Op, [sharp, smooth, _]: [Interval; 3]) -> Interval {
-        if op == Op::Drawn { sharp.union(smooth) } else { Interval::ANY }
+        if matches!(op, Op::Drawn | Op::Border) { sharp.union(smooth) } else { Interval::ANY }
     }
 
     fn open_guard(&mut self, condition: Interval) -> bool {

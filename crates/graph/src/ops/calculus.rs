@@ -67,3 +67,14 @@ pub(super) fn fade(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<It
     let moments = fields::PatternMoments { mean, deviation, slope };
     Ok(fields::fade_pattern(&mut lowering.builder, x, p, size, moments).into())
 }
+
+pub(super) fn across(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
+    let [p, share] = lowering.builder.across(arguments.value("p"), arguments.value("edge"));
+    Ok(Item::record([("p", p), ("share", share)]))
+}
+
+pub(super) fn border(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {
+    let [own, beyond, share] = ["own", "beyond", "share"].map(|name| arguments.value(name));
+    let [own, beyond] = [own, beyond].map(|side| lowering.builder.sharp(side));
+    Ok(lowering.builder.border(own, beyond, share).into())
+}

@@ -11,6 +11,7 @@ mod fields;
 pub(crate) mod image;
 mod loops;
 mod reference;
+mod scatter;
 
 pub use reference::reference_markdown;
 
@@ -142,6 +143,8 @@ pub(crate) fn native(name: &str) -> Option<Native> {
             Code(|lowering, arguments| Ok(lowering.builder.sharp(arguments.value("x")).into()))
         }
         "fade" => Code(calculus::fade),
+        "_across" => Code(calculus::across),
+        "_border" => Code(calculus::border),
         "mix_layers" => Code(basic::mix_layers),
         "noise" => Code(fields::noise),
         "fbm" => Code(|lowering, arguments| fields::fractal(lowering, arguments, Shape::Fbm)),
@@ -151,7 +154,7 @@ pub(crate) fn native(name: &str) -> Option<Native> {
         "billow" => Code(fields::billow),
         "_fetch" => Code(image::fetch),
         "repeat" => Code(loops::repeat),
-        "scatter" => Code(loops::scatter),
+        "scatter" => Code(scatter::scatter),
         "ridge" => Code(fields::ridge),
         "eroded" => Code(fields::eroded),
         "warp" => Code(fields::warp),

@@ -26,11 +26,13 @@ functions:
 
 #[test]
 fn shapes_curves_and_layers_have_their_known_values() {
-    let cases: [(&str, &[f64]); 22] = [
+    let cases: [(&str, &[f64]); 24] = [
         ("box([4, 6], [1, 2])", &[5.0]),
         ("box([0.5, 0], [1, 2], 0.25)", &[-0.5]),
         ("segment([3, 4], [-1, 0], [0, 0], 1)", &[4.0]),
         ("vec2(polygon([0, 3], 5, 1), polygon([0, -2], 3, 1))", &[2.0, 1.5]),
+        ("vec2(star([0, -1], radius=0), star([0, 1], inner=0))", &[0.8, 0.5]),
+        ("polygon([3, 4], radius=0)", &[5.0]),
         ("vec2(star([0, 0], inner=0.2), star([0, -0.2], inner=0.2))", &[-0.2, 0.0]),
         ("vec3(union(1, 2), intersection(1, 2), difference(-1, -2))", &[1.0, 2.0, 2.0]),
         ("vec2(smooth_min(1, 1, 0.4), smooth_max(1, 2, 0.4))", &[0.9, 2.0]),
@@ -99,7 +101,6 @@ fn loops_say_what_is_wrong() {
         ("repeat(widen, 2, 0, with=1)", "`widen(x)` cannot be called with these arguments"),
         ("repeat(forever, 2, uv.x)", "`forever` calls itself"),
         ("scatter(flat, uv).color", "needs a `height`"),
-        ("scatter(length, uv, mean=uv)", "`mean` must be like what `stamp` gives"),
         ("_cell_site(uv, 0, 0, 3, 1, 0).id", "unknown op `_cell_site`"),
     ] {
         let errors = try_load(&(material(expression) + FUNCTIONS)).unwrap_err();

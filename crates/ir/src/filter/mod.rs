@@ -3,19 +3,24 @@
 //! Noises fade by themselves, in terms of [`Builder::footprint`]. This pass gives footprints their
 //! values, and replaces steps, comparisons, sawteeth and sines by their averages over a pixel.
 
+mod border;
+mod constant;
 mod edges;
 mod mode;
 mod spread;
 
 use crate::derive::Derivatives;
 use crate::rebuild::Rebuild;
-use crate::{Axis, Builder, Graph, Kind, Loss, Op, Prim, Reads, Value};
+use crate::{Axis, Builder, Field, Graph, Kind, Loss, Op, Prim, Reads, Value};
+use border::Border;
 use edges::{BOX_VARIANCE, Rise};
 pub(crate) use mode::Mode;
 use mode::Modes;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spread::Spread;
+
+type Operands = SmallVec<[Value; 4]>;
 
 /// Copies what `roots` need into a graph without placeholders.
 pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<Value>) {
@@ -24,6 +29,7 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
         rebuild: Rebuild::new(source),
         copies: FxHashMap::default(),
         coverage: FxHashMap::default(),
+        borders: FxHashMap::default(),
         derivatives: Derivatives::default(),
         spread: Spread::default(),
     };
@@ -40,12 +46,12 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
             }
         }
         for (next, mode, carry) in carries.extract_if(.., |carry| carry.0 <= value) {
-            let next = pass.copy_of(next, mode);
+            let next = pass.blended(next, mode);
             pass.rebuild.b.set_next(carry, next);
         }
     }
     pass.derivatives.finish(&mut pass.rebuild.b);
-    let roots = roots.iter().map(|&(value, mode)| pass.copy_of(value, mode)).collect();
+    let roots = roots.iter().map(|&(value, mode)| pass.blended(value, mode)).collect();
     (pass.rebuild.b, roots)
 }
 
@@ -55,6 +61,7 @@ struct Filter<'a> {
     copies: FxHashMap<(Value, Mode), Value>,
     /// For a boolean of the source, the part of the pixel where it holds.
     coverage: FxHashMap<(Value, Mode), Value>,
+    borders: FxHashMap<(Value, Mode), Border>,
     derivatives: Derivatives,
     spread: Spread,
 }
@@ -85,6 +92,7 @@ impl Filter<'_> {
         match source[value].op {
             Op::Derivative(Axis::Screen(_)) | Op::Lost(_) if mode == Mode::Exact => needs.clear(),
             Op::Blurred if mode == Mode::Exact => needs.truncate(1),
+            Op::Border if mode < Mode::Shared => needs.truncate(1),
             Op::Drawn if needs.len() == 2 => {
                 needs.remove(usize::from(mode <= Mode::Position));
             }
@@ -96,60 +104,78 @@ impl Filter<'_> {
         needs
     }
 
+    fn key(&self, value: Value, mode: Mode) -> (Value, Mode) {
+        (value, self.modes.simplest(value, mode))
+    }
+
     fn copy_of(&self, value: Value, mode: Mode) -> Value {
-        self.copies[&(value, self.modes.simplest(value, mode))]
+        self.copies[&self.key(value, mode)]
     }
 
     fn value(&mut self, value: Value, mode: Mode) -> Value {
         let node = &self.rebuild.source[value];
-        let needs = self.needs(value, mode);
-        let args: SmallVec<[_; 4]> = needs
+        let mut needs = self.needs(value, mode);
+        needs.truncate(node.args.len());
+        let covers: SmallVec<[_; 4]> = needs
             .iter()
-            .take(node.args.len())
-            .map(|&(operand, mode)| self.copy_of(operand, mode))
+            .map(|&(operand, mode)| self.coverage.get(&self.key(operand, mode)).copied())
             .collect();
+        let (args, other_side) = self.sides(value, &needs);
         let condition =
             |old| self.copies[&(old, self.modes.simplest(old, mode.min(Mode::Position)))];
         let op = self.rebuild.visit(value, mode == Mode::Exact, condition);
-        let b = &mut self.rebuild.b;
-        match op {
+        let (own, mut cover) = self.apply(value, mode, op, &args, &covers);
+        let border = match (op, other_side) {
+            (_, Some((args, border))) => {
+                let (beyond, far_cover) = self.apply(value, mode, op, &args, &covers);
+                let border = self.follow(border, op, far_cover.unwrap_or(beyond));
+                cover = cover.map(|cover| border.blend(&mut self.rebuild.b, cover));
+                Some(border).filter(|_| node.ty.kind == Kind::Float && beyond != own)
+            }
+            _ if mode < Mode::Shared => None,
+            (Op::Border, _) => Some(Border::new(args[1], args[2])),
+            (Op::Field(Field::Id), _) => self.border_of_id(args[0]),
+            _ => None,
+        };
+        self.borders.extend(border.map(|border| ((value, mode), border)));
+        self.coverage.extend(cover.map(|cover| ((value, mode), cover)));
+        own
+    }
+
+    /// The copy of a value with these operands; for a boolean, also where in the pixel it holds.
+    fn apply(
+        &mut self,
+        value: Value,
+        mode: Mode,
+        op: Op,
+        args: &[Value],
+        covers: &[Option<Value>],
+    ) -> (Value, Option<Value>) {
+        let (node, b) = (&self.rebuild.source[value], &mut self.rebuild.b);
+        let sharp = match op {
             Op::Derivative(_) | Op::Lost(_) if args.is_empty() => b.zero(node.ty),
             Op::Derivative(axis) => self.derivatives.of(b, args[0], axis),
             Op::Lost(loss) => self.spread.of(b, args[0], loss),
+            Op::Border => args[0],
             Op::Blurred | Op::Drawn => {
                 for (loss, &variance) in [Loss::Value, Loss::Slope].into_iter().zip(&args[1..]) {
                     self.spread.declare(b, args[0], loss, variance);
                 }
                 args[0]
             }
-            _ => {
-                let sharp = match op {
-                    // Spelt out only here, so that the filter still sees a power.
-                    Op::Prim(Prim::Pow)
-                        if b.is(args[1], 3.0) && b.width(args[0]) == node.ty.width =>
-                    {
-                        let squared = b.mul(args[0], args[0]);
-                        b.mul(squared, args[0])
-                    }
-                    _ => self.rebuild.copy(value, op, &args),
-                };
-                if mode == Mode::Exact || !node.reads.any(Reads::SPACE) {
-                    return sharp;
-                }
-                let covers: SmallVec<[_; 4]> = needs
-                    .iter()
-                    .map(|&(operand, mode)| {
-                        self.coverage.get(&(operand, self.modes.simplest(operand, mode))).copied()
-                    })
-                    .collect();
-                if node.ty.kind == Kind::Bool {
-                    if let Some(cover) = self.cover(value, mode, op, &args, &covers) {
-                        self.coverage.insert((value, mode), cover);
-                    }
-                    return sharp;
-                }
-                self.smooth(value, mode, sharp, &args, &covers).unwrap_or(sharp)
+            // Spelt out only here, so that the filter still sees a power.
+            Op::Prim(Prim::Pow) if b.is(args[1], 3.0) && b.width(args[0]) == node.ty.width => {
+                let squared = b.mul(args[0], args[0]);
+                b.mul(squared, args[0])
             }
+            _ => self.rebuild.copy(value, op, args),
+        };
+        if mode == Mode::Exact || !node.reads.any(Reads::SPACE) {
+            (sharp, None)
+        } else if node.ty.kind == Kind::Bool {
+            (sharp, self.cover(value, mode, op, args, covers))
+        } else {
+            (self.smooth(value, mode, sharp, args, covers).unwrap_or(sharp), None)
         }
     }
 

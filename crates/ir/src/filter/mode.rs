@@ -4,7 +4,7 @@
 //! 0.5 where it wraps, which is right on its way to a colour and draws a false line on its way to
 //! a `smoothstep`. So a value is computed once for each [`Mode`] that its users need.
 
-use crate::{Axis, Graph, Kernel, Op, Prim, Reads, Scope, Value};
+use crate::{Axis, Field, Graph, Kernel, Op, Prim, Reads, Scope, Value};
 use rustc_hash::FxHashMap;
 
 /// What lies between a value and the output, from the least filtering to the most.
@@ -86,11 +86,14 @@ impl<'a> Modes<'a> {
         }
         if node.reads.any(Reads::SPACE) {
             use Prim::*;
-            all.moves |= matches!(node.op, Op::Input(_));
+            all.moves |= matches!(node.op, Op::Input(_) | Op::Border);
             all.fades |= matches!(node.op, Op::Derivative(Axis::Screen(_)) | Op::Lost(_));
             all.has_edges |= matches!(
                 node.op,
-                Op::Drawn | Op::Prim(Step | SmoothStep | Lt | Le | Fract | Mod | Sin | Cos)
+                Op::Drawn
+                    | Op::Border
+                    | Op::Field(Field::Id)
+                    | Op::Prim(Step | SmoothStep | Lt | Le | Fract | Mod | Sin | Cos)
             );
             all.has_edges |= node.op == Op::Prim(Pow) && all.fades;
             all.has_edges &= all.moves;
@@ -142,6 +145,7 @@ impl<'a> Modes<'a> {
             (Op::Kernel(_) | Op::Texel(_) | Op::Hold | Op::Derivative(Axis::Screen(_)), _)
             | (Op::Prim(Floor | Round | Sign | Fract | Mod | Sin | Cos | Eq | ToInt | Bits), _)
             | (Op::Merge(_) | Op::Drawn, 0)
+            | (Op::Border, 2)
             | (Op::Blurred | Op::Within, 1..) => Mode::Position,
             (Op::Derivative(_) | Op::Lost(_), _) => Mode::Relief,
             (Op::Prim(Add | Sub), _) => Mode::Linear,

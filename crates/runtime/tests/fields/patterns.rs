@@ -12,6 +12,9 @@ functions:
   disc:
     inputs: { local: vec2 }
     result: fill(circle(local, 0.8))
+  sized:
+    inputs: { local: vec2, id: float, radius: float }
+    result: fill(circle(local, radius), 0.2)
   dome:
     inputs: { local: vec2, id: float }
     result: { height: \"1 - dot(local, local)\", id: id }
@@ -111,16 +114,47 @@ fn patterns_are_filtered_and_keep_their_mean() {
         "ping_pong(uv, octaves=3)",
         "cellular_fbm(uv, octaves=2)",
         "smooth_cellular(uv).f1",
-        "scatter(disc, uv, mean=0.39)",
+        "scatter(disc, uv)",
+        "scatter(disc, uv, size=0.5, size_jitter=0, jitter=0.3)",
+        "scatter(disc, uv, size=0.9, layers=3, density=0.5, combine=add)",
+        "scatter(sized, uv, with=0.7 + 0.2 * sin(uv.x / 50))",
+        "scatter(dome, uv).height",
+        "scatter(dome, uv, size=0.9, layers=4).height",
+        "scatter(dome, uv, layers=2).id",
     ] {
         let figures =
             [4.7, 21.3, 63.1, 131.0, 411.0].map(|width| measure(&subject("", field), width));
         println!("{field}: {figures:.3?}");
-        // A threshold knows only the mean and the variance of what has faded, not its distribution.
-        let most_shift =
-            if field.contains(".edge") || field.contains(".mask") { 0.06 } else { 0.04 };
-        let holds = figures.iter().all(|&(error, shift)| error < 1.05 && shift < most_shift);
+        let holds = figures.iter().all(|&(error, shift)| error < 1.05 && shift < 0.03);
         failures.extend((!holds || figures[4].0 > 0.5).then_some(field));
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+/// Cells are 20 pixels wide here, so nothing has faded and all the error is in their borders. The
+/// ramp goes through black between any two colours, as a blend of the ids themselves would.
+#[test]
+fn borders_between_ids_are_antialiased() {
+    let mut failures = Vec::new();
+    for id in [
+        "hash(rotate(uv, 0.2))",
+        "hash(position + [0, 0, 0.3] * uv.x)",
+        "cellular(uv).id",
+        "cellular(position).id",
+        "cellular(uv, metric=manhattan).id",
+        "tiles(uv).id",
+        "bricks(rotate(uv, 0.2)).id",
+        "planks(rotate(uv, 0.2)).id",
+        "herringbone(rotate(uv, 0.2)).id",
+        "hexagons(uv).id",
+        "weave(rotate(uv, 0.2)).id",
+        "scatter(dome, uv, layers=2).id",
+    ] {
+        let ramp = format!("palette({id}, colors=[1, 0.8, 0, 0.9, 0.6])");
+        let fields = [id.into(), ramp, format!("select({id} < 0.5, 1, 0)")];
+        let errors = fields.map(|field| measure(&subject("", &field), 4.7).0);
+        println!("{id}: {errors:.3?}");
+        failures.extend(errors.iter().any(|&error| error > 0.6).then_some(id));
     }
     assert!(failures.is_empty(), "{failures:#?}");
 }
