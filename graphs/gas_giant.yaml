@@ -3,7 +3,7 @@ loop: 40
 params:
   storms: { default: 0.5, min: 0, max: 1 }
   belt: "#9a5a38"
-  zone: "#e6dac2"
+  zone: "#dcd0b8"
   seed: 0
 functions:
   blow:
@@ -21,7 +21,7 @@ nodes:
   # Jets are calm in the middle and stormy where they shear past each other.
   shear: 0.6 + 0.4 * sin(globe.y * 15)
   p: repeat(blow, 6, spun, with={strength=0.13 * storms * shear, shift=17 * hash(0, seed)})
-  bands: fbm(p * [0.25, 4, 0.25], gain=0.62, seed=seed) + 0.22 * sin(p.y * 13)
+  bands: fbm(p * [0.25, 4, 0.25], octaves=7, gain=0.66, seed=seed) + 0.22 * sin(p.y * 13) + 0.12 * fbm(p * [14, 30, 14], octaves=3, gain=0.7, seed=seed)
   clouds: palette(0.55 + bands, colors=[belt * 0.4, belt, "#c9a178", zone, "#c4cacb"], space=oklab)
 outputs:
   color: mix(mix(clouds, clouds * [0.85, 0.36, 0.2], spot), "#6d6a68", 0.8 * smoothstep(0.6, 1, abs(p.y)))

@@ -13,10 +13,11 @@ nodes:
   shoulder: 1 - exp(-28 * max(inset, 0))
   craze: smoothstep(0.035, 0, cellular(uv * count * 6, seed=seed + 1).edge)
   depth: 0.2 + 0.7 * tile.id - 0.35 * ripple
-  glass: palette(depth, colors=[glaze * 1.5 + 0.05, glaze, glaze * [0.3, 0.3, 0.42]]) * (1 - 0.25 * craze)
+  glass: palette(depth, colors=[glaze * 1.5 + 0.05, glaze, glaze * [0.3, 0.3, 0.42]]) * (1 - 0.4 * craze)
   lean: dot(tile.local, fract(tile.id * [17, 53]) - 0.5)
   grit: noise(uv * 220, seed=seed + 2)
+  grime: fbm(uv * 9, gain=0.75, seed=seed + 3)
 outputs:
-  color: mix(grout * (0.85 + 0.15 * grit), mix("#b9c7b4", glass, 0.45 + 0.55 * shoulder), face)
-  roughness: mix(0.9, 0.07, face)
-  height: shoulder * (0.035 + 0.09 * lean * 0.5 + 0.014 * ripple) / count + 0.0002 * grit * (1 - face)
+  color: mix(grout * (0.7 + 0.15 * grit + 0.6 * grime), mix("#b9c7b4", glass, 0.45 + 0.55 * shoulder), face)
+  roughness: mix(0.9, 0.06 + 0.15 * max(grime, 0), face)
+  height: shoulder * (0.035 + 0.045 * lean + 0.014 * ripple) / count + 0.0002 * grit * (1 - face)

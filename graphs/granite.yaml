@@ -1,7 +1,7 @@
 description: Polished pink granite. Two sizes of cells are its crystals, and each cell's `id` picks a mineral.
 params:
-  scale: { default: 50, min: 10, max: 120, doc: Crystals in one unit. }
-  feldspar: "#b99582"
+  scale: { default: 62, min: 10, max: 120, doc: Crystals in one unit. }
+  feldspar: "#b39484"
   polish: { default: 0.85, min: 0, max: 1 }
   seed: 0
 nodes:
@@ -10,7 +10,7 @@ nodes:
   crystal: cellular(p * 0.7, seed=seed).id
   fleck: cellular(p * 1.9, seed=seed + 1).id
   drift: fbm(position * 5, octaves=3, seed=seed + 2)
-  cloud: noise(p * 2.5, seed=seed + 3)
+  cloud: fbm(p * 1.3 + crystal * 30, octaves=3, gain=0.8, seed=seed + 3)
   mineral:
     op: palette
     t: crystal
@@ -18,6 +18,6 @@ nodes:
     at: [0, 0.22, 0.36, 0.45, 0.75, 1]
   mica: smoothstep(0.02, 0, fleck + 0.5 * crystal - 0.36 - 0.3 * drift)
 outputs:
-  color: mix(mineral * (1 + 0.2 * cloud), "#1b1a1c", mica)
+  color: mix(mineral * (0.95 + 0.8 * cloud), "#1b1a1c", mica)
   roughness: mix(0.75, 0.06, polish) + 0.12 * mica
   height: (1 - polish) * (1 - polish) * 0.002 * (0.5 * cloud - mica)

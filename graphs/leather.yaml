@@ -12,9 +12,9 @@ nodes:
   button: smoothstep(0.092, 0.08, near)
   # Wrinkles fan out from each button.
   wrinkle: noise(vec3(wrap(p) / (near + 0.02) * 2.6, hash(p + 0.5, seed) * 30)) * smoothstep(0.42, 0.1, near)
-  cushion: 0.55 * pow(arch.x * arch.y + 0.003, 0.45) + 0.45 * (1 - exp(-9 * near * near)) + 0.035 * wrinkle
-  grain: smoothstep(0, 0.25, cellular(warp(uv * 110, strength=0.3, octaves=1), seed=seed).edge)
-  patina: fbm(uv * 7, gain=0.7, seed=seed + 1)
+  cushion: 0.55 * pow(arch.x * arch.y + 0.003, 0.45) + 0.42 * smoothstep(0, 0.5, near) + 0.035 * wrinkle
+  grain: smoothstep(0, 0.25, cellular(warp(uv * 140, strength=0.3, octaves=1), seed=seed).edge)
+  patina: fbm(uv * 9, gain=0.78, seed=seed + 1)
   rubbed: wear * smoothstep(0.55, 1.3, cushion + 0.7 * patina)
   fold: smoothstep(0.08, 0, min(arch.x, arch.y)) * (1 - button)
 outputs:

@@ -9,12 +9,13 @@ nodes:
   # Thin layers lean within each bed, as the dunes that made them did.
   lamina: fbm((depth + 0.05 * bed * position.x) * 70, octaves=2, seed=seed + 2)
   wear: fbm(position * [9, 18, 9], gain=0.6, seed=seed + 3)
+  joint: smoothstep(0.035, 0, cellular(position * [3.5, 1.5, 3.5] + 0.25 * wear + 0.3 * bed, seed=seed + 5).edge - 0.06 * wear)
   grit: noise(position * 240, seed=seed + 4)
   rock:
     op: palette
     t: 0.5 + 0.8 * bed + 0.14 * lamina + 0.2 * wear
-    colors: ["#7e3e26", "#b0623a", "#cb8d58", "#dcb384", "#e8d3b0"]
+    colors: ["#7a452e", "#a86642", "#c28c5e", "#d4b088", "#e0cdae"]
 outputs:
-  color: rock * (0.92 + 0.14 * grit)
-  roughness: 0.9
-  height: erosion * (0.8 * bed + 0.3 * wear + 0.035 * lamina) + 0.0003 * grit
+  color: rock * (0.9 + 0.22 * grit) * (1 - 0.45 * joint)
+  roughness: 0.88 + 0.08 * wear
+  height: erosion * (0.8 * bed + 0.3 * terrace(wear, 2, softness=0.7) + 0.035 * lamina - 0.2 * joint) + 0.0003 * grit

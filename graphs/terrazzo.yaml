@@ -1,8 +1,8 @@
 description: Polished terrazzo. One stamp, a polygon with random sides, is scattered at three sizes in pale cement.
 tile: true
 params:
-  chips: { default: 7, min: 3, max: 20, doc: Large chips across a tile. }
-  cement: "#ddd6c8"
+  chips: { default: 9, min: 3, max: 20, doc: Large chips across a tile. }
+  cement: "#d3ccbe"
   accent: "#b56b50"
   seed: 0
 functions:
@@ -19,14 +19,14 @@ functions:
     nodes:
       shard: scatter(chip, p, size=0.9, size_jitter=0.55, jitter=0.7, seed=seed)
       stone: palette(shard.id, colors=["#2c2f31", "#55705f", "#a9a8a0", "#f4f1ea", "#d2b07c", accent, accent * 0.5])
-    result: mix(under, stone * (0.92 + 0.3 * fbm(p * 4 + shard.id * 40, octaves=3, gain=0.7)), shard.inside)
+    result: mix(under, stone * (0.92 + 0.55 * fbm(p * 3 + shard.id * 40, octaves=4, gain=0.8)), shard.inside)
 nodes:
   p: warp(uv * chips, strength=0.025, octaves=3, gain=0.8, seed=seed)
   sand: noise(uv * 240, seed=seed)
-  small: lay(cement * (0.95 + 0.1 * sand), p * 7, accent, seed + 1)
-  medium: lay(mix(cement, small, 0.6), p * 2.5, accent, seed + 2)
+  small: lay(cement * (0.95 + 0.18 * sand), p * 6, accent, seed + 1)
+  medium: lay(mix(cement, small, 0.75), p * 2.5, accent, seed + 2)
   haze: fbm(uv * 4, gain=0.7, seed=seed + 4)
 outputs:
   color: lay(medium, p, accent, seed + 3)
-  roughness: 0.2 + 0.08 * haze + 0.04 * sand
+  roughness: 0.16 + 0.08 * haze
   height: 0.0001 * haze
