@@ -8,7 +8,7 @@ params:
 functions:
   hair:
     inputs: { q: vec2, id: float }
-    result: smoothstep(0.04, 0, abs(q.y - (id - 0.3) * q.x * q.x)) * max(1 - dot(q, q), 0)
+    result: smoothstep(0.06, 0, abs(q.y - (id - 0.3) * q.x * q.x)) * max(1 - dot(q, q), 0)
 nodes:
   p: warp(uv * vec2(stitches, stitches * 1.5), strength=0.035, octaves=4, gain=0.75, seed=seed)
   # Mirroring and shearing a column turns its rows into a stack of Vs.
@@ -22,6 +22,6 @@ nodes:
   zigzag: floor(row) + abs(mod(floor(p.x), 4) - 2)
   dyed: mix(wool, band, step(0.75, fract((zigzag + 0.5) / 8)))
 outputs:
-  color: mix(dyed * (0.25 + 0.75 * plump) * (1 + 0.6 * fibre), dyed * 1.1 + 0.04, saturate(0.7 * fuzz))
+  color: mix(dyed * (0.25 + 0.75 * plump) * (1 + 0.6 * fibre), dyed * 1.1 + 0.07, saturate(fuzz))
   roughness: 0.95
   height: (0.2 * plump + 0.02 * fibre) / stitches

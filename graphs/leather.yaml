@@ -1,7 +1,7 @@
 description: Buttoned leather. A diagonal grid gives the cushions and folds, and tiny cells give the grain of the hide.
 tile: true
 params:
-  buttons: { default: 3, min: 1, max: 8, doc: Buttons across a tile. }
+  buttons: { default: 4, min: 2, max: 8, doc: Buttons across a tile. }
   dye: "#6b2f1a"
   wear: { default: 0.6, min: 0, max: 1 }
   seed: 0

@@ -22,9 +22,9 @@ nodes:
   cushion: 1 - cellular(position * 24, seed=seed + 4).f1
   mossy: smoothstep(-0.02, 0.07, growth + 0.12 * sprigs + 0.15 * cushion - 0.13)
   leaf: palette(0.55 * sprigs + 0.85 * cushion + 0.3 * rough - 0.12, colors=[green * 0.08, green * 0.6, green * [2, 1.5, 1.1]])
-  dry: smoothstep(0, 0.5, noise(position * 5, seed=seed + 5) + rough - growth)
+  dry: smoothstep(-0.3, 0.9, noise(position * 5, seed=seed + 5) + rough - growth)
   bare: mix(stone * (0.9 + 1.3 * rough), "#b0b4a0", 0.7 * lichen) * mix(1, [0.4, 0.45, 0.25], smoothstep(-0.2, 0.02, growth))
 outputs:
-  color: mix(bare, leaf * mix(1, [1.3, 0.8, 0.8], dry), mossy)
+  color: mix(bare, leaf * mix(1, [1.15, 0.8, 0.9], dry), mossy)
   roughness: mix(0.75, 0.95, mossy)
   height: rock + smoothstep(-0.02, 0.15, growth) * (0.004 + 0.018 * cushion) + 0.0016 * sprigs * mossy

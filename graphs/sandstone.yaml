@@ -9,7 +9,7 @@ nodes:
   # Thin layers lean within each bed, as the dunes that made them did.
   lamina: fbm((depth + 0.05 * bed * position.x) * 70, octaves=2, seed=seed + 2)
   wear: fbm(position * [9, 18, 9], gain=0.6, seed=seed + 3)
-  joint: smoothstep(0.035, 0, cellular(position * [3.5, 1.5, 3.5] + 0.25 * wear + 0.3 * bed, seed=seed + 5).edge - 0.06 * wear)
+  joint: smoothstep(0.03, 0, cellular(warp(position * [3.5, 1.5, 3.5], strength=0.2, gain=0.55, seed=seed), seed=seed).edge - 0.04 * wear)
   grit: noise(position * 240, seed=seed + 4)
   rock:
     op: palette
