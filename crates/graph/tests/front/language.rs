@@ -173,6 +173,8 @@ outputs:
         (size, "nan", "unknown name"),
         (size, "1e40", "finite"),
         (size, "", "expected a value"),
+        (size, "“2”", "curly quotes"),
+        (shift, "0,5, 0,25", "decimals take a point"),
         (shift, "1,2,3", "expected a vec2"),
         (shiny, "2", "`true` or `false`"),
         (seed, "1.5", "whole number"),

@@ -79,3 +79,15 @@ fn the_deepest_calls_compile_and_render() {
     let rest = format!("tile: true\noutputs:\n  height: f{depth}(uv * 2)");
     exercise(format!("functions:\n{functions}{rest}"), &Target::ALL);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_allocation_is_an_error() {
+    let folder = crate::Folder::with("outputs: { value: uv.x }");
+    let script = r#"ulimit -d 1000000 && exec "$0" bench "$1" --size 65536 --threads 1"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_matgraph")]).arg(folder.path("m.yaml"));
+    let output = shell.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("not enough memory"), "{message}");
+}
