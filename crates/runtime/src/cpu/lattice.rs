@@ -155,7 +155,7 @@ fn hash_or_noise<S: Simd, const D: usize>(m: Lanes<S>, call: &Call, registers: &
             let (position, id) =
                 (Position::<_, D>::new(m, call, registers), writers::<1>(&[call.id], registers));
             let mut seeding = Seeding::load(m, call, registers, 0, true);
-            for at in registers.every(S::f32s::LEN) {
+            for at in registers.occupied(S::f32s::LEN) {
                 seeding.reload(call, registers, at);
                 store_all(m, at, &id, [seeding.lattice().random(position.at(m, at))]);
             }
@@ -208,7 +208,7 @@ fn noise_loop<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
         outputs[index] = Outputs::new(m, call, index, N::SCALE, registers);
     }
     let mut seeding = Seeding::load(m, call, registers, 0, is_general);
-    for at in registers.every(S::f32s::LEN) {
+    for at in registers.occupied(S::f32s::LEN) {
         if is_general {
             seeding.reload(call, registers, at);
         }
@@ -256,7 +256,7 @@ fn cell_loop<S: Simd, const D: usize>(
         !is_only_f1 && (0..3).any(|index| wants[index] && Field::Value(index).needs_second(metric));
     let wants_owner = id.iter().chain(&center).any(Option::is_some);
     let mut seeding = Seeding::load(m, call, registers, 0, !is_only_f1);
-    for at in registers.every(S::f32s::LEN) {
+    for at in registers.occupied(S::f32s::LEN) {
         if !is_only_f1 {
             seeding.reload(call, registers, at);
         }

@@ -219,6 +219,7 @@ impl Evaluator {
     }
 }
 
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut, unused_variables))]
 fn compile(flat: &Flat, layout: Layout, level: Level) -> Tape {
     let mut tape = assemble::tape(flat, layout);
     #[cfg(target_arch = "x86_64")]

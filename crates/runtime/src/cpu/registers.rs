@@ -38,6 +38,8 @@ pub(super) struct Registers<'a> {
     banks: [Bank; 3],
     /// The samples that instructions now run over.
     current: Range<usize>,
+    /// How many of them are not padding.
+    occupied: usize,
     /// The points of the next batch and the results of this one: for each an address, which is
     /// never read, and the words of a sample. Native code prefetches them as it goes.
     pub upcoming: [[usize; 2]; 2],
@@ -97,7 +99,13 @@ impl Registers<'_> {
                 Bank::of_registers(for_batch, tape.batch_registers, batch),
             ];
             let upcoming = [[constants.addr().get(), 0]; 2];
-            body(&mut Registers { banks, current: 0..0, upcoming, memory: PhantomData })
+            body(&mut Registers {
+                banks,
+                current: 0..0,
+                occupied: 0,
+                upcoming,
+                memory: PhantomData,
+            })
         })
     }
 
@@ -105,6 +113,7 @@ impl Registers<'_> {
     /// a block of them.
     #[inline(always)]
     pub fn focus(&mut self, samples: Range<usize>) {
+        self.occupied = samples.len();
         self.current = samples.start..samples.end.next_multiple_of(SMALLEST);
     }
 
@@ -113,6 +122,12 @@ impl Registers<'_> {
     pub fn every(&self, lanes: usize) -> impl Iterator<Item = usize> + use<> {
         let Range { start, end } = self.current;
         (0..(end - start) / lanes).map(move |index| start + index * lanes)
+    }
+
+    /// The same without the vectors that are all padding, for instructions that are costly.
+    #[inline(always)]
+    pub fn occupied(&self, lanes: usize) -> impl Iterator<Item = usize> + use<> {
+        self.every(lanes).take(self.occupied.div_ceil(lanes))
     }
 
     #[inline(always)]
