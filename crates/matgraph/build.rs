@@ -4,7 +4,7 @@ use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
     let mut entries = Vec::new();
-    if env::var_os("CARGO_FEATURE_CLI").is_some() {
+    if env::var_os("CARGO_FEATURE_COMMANDS").is_some() {
         // A package holds a copy of what the link leads to. A checkout on Windows may have no links.
         let here = env::current_dir()?;
         let link = here.join("graphs");

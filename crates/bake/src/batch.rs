@@ -2,8 +2,8 @@
 
 use crate::{Manifest, Options, Source, set::Set};
 use anyhow::{Context, Result, bail};
+use matgraph_system::fs;
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A folder that bakes go to.
@@ -55,7 +55,7 @@ impl Batch {
         let path = self.folder.join(set.manifest_name());
         let earlier = Manifest::read(&path);
         self.claim(set.file_names(), file)?;
-        if earlier.is_none() && path.exists() && !self.force {
+        if earlier.is_none() && fs::exists(&path) && !self.force {
             bail!("{} is not the manifest of a bake; --force replaces it", path.display());
         }
 

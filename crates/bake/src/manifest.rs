@@ -4,13 +4,14 @@ use crate::maps::{Map, Role};
 use crate::{Geometry, Options, Preset, Source};
 use anyhow::Result;
 use matgraph_ir::{Numbers, Param, ParamKind};
+use matgraph_system::fs;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader};
-use std::{fs, path::Path};
+use std::path::Path;
 
 const GENERATOR: &str = concat!("matgraph ", env!("CARGO_PKG_VERSION"));
 

@@ -7,9 +7,10 @@ use crate::{Format, Geometry, Options, Painter, Preset, Source, mesh, mtlx, pain
 use anyhow::Result;
 use matgraph_files::StagedImage;
 use matgraph_files::atomic::{self, Staged};
+use matgraph_system::fs;
 use rayon::prelude::*;
 use std::io::Write;
-use std::{fs, path::Path};
+use std::path::Path;
 
 pub(crate) struct Set<'a> {
     folder: &'a Path,

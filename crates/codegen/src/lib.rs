@@ -1,7 +1,7 @@
 //! Prints a material as WGSL or GLSL ES 3.00, and wraps it for the hosts that draw it.
 //!
 //! One printer serves both languages. It knows nothing of noise: kernels and guarded operations
-//! arrive traced by the IR. No text leaves [`compile`] before naga has validated it.
+//! arrive traced by the IR. By default no text leaves [`compile`] before naga has validated it.
 
 mod dialect;
 mod expr;
@@ -12,9 +12,10 @@ mod namer;
 mod print;
 mod validate;
 
-pub use host::manifest::describe as manifest;
+pub use host::manifest::{describe as manifest, value as param_value};
 pub use host::shadertoy::Encoding;
 pub use interface::{Interface, Member};
+pub use validate::Validator;
 
 use dialect::Dialect;
 use host::three::Renderer;
@@ -98,6 +99,8 @@ pub struct Options {
     pub encoding: Encoding,
     /// The third component of `position` in Shadertoy.
     pub z: f64,
+    /// What checks the text.
+    pub validator: Validator,
 }
 
 impl Options {

@@ -73,7 +73,8 @@ impl<'a> Library<'a> {
         let text = items.join("\n");
         let limit = self.dialect.constant(OCTAVE_LIMIT, MAX_OCTAVES);
         let atlas = interface.atlas.as_ref().map(|name| validate::texture(self.dialect, name));
-        validate::library(self.dialect, &format!("{}{limit} {text}", atlas.unwrap_or_default()))?;
+        let whole = format!("{}{limit} {text}", atlas.unwrap_or_default());
+        self.options.validator.check(self.dialect, &whole)?;
         Ok(Shader { text, interface, companion: None })
     }
 

@@ -1,11 +1,31 @@
 //! Has naga parse and validate generated text.
 
 use crate::{Error, dialect::Dialect};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{self, Capabilities, ValidationFlags};
+
+/// What checks generated text: by default, naga. It is a function and not a flag, so that the
+/// linker can leave naga out of a program that never names it.
+#[derive(Clone, Copy, Debug)]
+pub struct Validator(fn(Dialect, &str) -> Result<(), Error>);
+
+impl Validator {
+    /// Leaves that to whatever runs the shader.
+    pub const NONE: Self = Self(|_, _| Ok(()));
+
+    pub(crate) fn check(self, dialect: Dialect, text: &str) -> Result<(), Error> {
+        self.0(dialect, text)
+    }
+}
+
+impl Default for Validator {
+    fn default() -> Self {
+        Self(library)
+    }
+}
 
 /// Checks a library. naga reads no GLSL ES, so GLSL goes under a 4.50 header; the tests hold it
 /// to ES 3.00 with glslangValidator and WebGL2.
-pub fn library(dialect: Dialect, text: &str) -> Result<(), Error> {
+fn library(dialect: Dialect, text: &str) -> Result<(), Error> {
     match dialect {
         Dialect::Wgsl => module(
             naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text)),
@@ -33,7 +53,7 @@ pub fn texture(dialect: Dialect, name: &str) -> String {
 }
 
 fn module(parsed: Result<naga::Module, String>, text: &str) -> Result<(), Error> {
-    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+    let mut validator = valid::Validator::new(ValidationFlags::all(), Capabilities::empty());
     let checked = validator.validate(&parsed.map_err(Error::Invalid)?);
     checked.map(drop).map_err(|error| Error::Invalid(error.emit_to_string(text)))
 }

@@ -5,12 +5,11 @@
 //! together are staged first, and committed once all are complete.
 
 use anyhow::{Context, Result, bail};
+use matgraph_system::fs::{self, File, TempPath};
 use std::collections::BTreeSet;
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use tempfile::{NamedTempFile, TempPath};
 
 /// A file that is being written. Dropping it removes it.
 pub struct Sink {
@@ -38,11 +37,11 @@ impl Sink {
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder =
             path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        if !folder.is_dir() {
+        if !fs::is_dir(folder) {
             bail!("there is no folder {}", folder.display());
         }
 
-        let (file, temporary) = create_in(folder)?.into_parts();
+        let (file, temporary) = create_in(folder)?;
         if let Some(metadata) = existing {
             file.set_permissions(metadata.permissions())?;
         }
@@ -102,7 +101,7 @@ pub fn commit(files: impl IntoIterator<Item = Staged>) -> Result<()> {
     for Staged { target, temporary } in files {
         if let Some(temporary) = temporary {
             unfinished.remove(&*temporary);
-            let renamed = temporary.persist(&target).map_err(|failure| failure.error);
+            let renamed = fs::persist(temporary, &target);
             renamed.with_context(|| cannot_write(&target))?;
         }
     }
@@ -122,14 +121,12 @@ pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// A temporary file with the permissions of any new file, which an interrupt will remove.
-fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
+/// A temporary file that an interrupt will remove.
+fn create_in(folder: &Path) -> io::Result<(File, TempPath)> {
     let mut unfinished = unfinished();
-    let file = tempfile::Builder::new()
-        .prefix(".matgraph-")
-        .make_in(folder, |path| File::create_new(path))?;
-    unfinished.insert(file.path().to_owned());
-    Ok(file)
+    let (file, path) = fs::temporary_in(folder, ".matgraph-")?;
+    unfinished.insert(path.to_path_buf());
+    Ok((file, path))
 }
 
 fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {

@@ -7,6 +7,7 @@ use crate::report::{Problem, Report};
 use crate::source::{FileId, Span};
 use crate::yaml::{self, Data, Entry, Yaml};
 use crate::{FileAccess, limits, suggest, syntax};
+use matgraph_system::fs;
 use rustc_hash::FxHashMap;
 use std::io::{self, BufRead, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -30,7 +31,7 @@ pub(crate) struct Linker<'a> {
 /// The bytes of a file. Reading stops just past the size limit.
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -44,7 +45,7 @@ pub(crate) fn read_file(path: &Path, report: &mut Report) -> Option<Yaml> {
 }
 
 /// Adds a file to the report and reads it: as UTF-8, or as what its byte-order mark says.
-fn parse_bytes(name: &str, bytes: &[u8], report: &mut Report) -> Option<Yaml> {
+pub(crate) fn parse_bytes(name: &str, bytes: &[u8], report: &mut Report) -> Option<Yaml> {
     if bytes.len() > limits::FILE_BYTES {
         return yaml::refuse_size(name, report);
     }
@@ -80,7 +81,7 @@ impl<'a> Linker<'a> {
     pub fn link(&mut self, path: &Path, sections: &Sections) -> (Namespace, Exports) {
         let mut namespace = Namespace::default();
         let canonical =
-            (self.access == FileAccess::Allowed).then(|| path.canonicalize().ok()).flatten();
+            (self.access == FileAccess::Allowed).then(|| fs::canonicalize(path).ok()).flatten();
         self.open.push((canonical, path.to_owned()));
         for item in sections.import.map_or(&[][..], Yaml::items) {
             let exports = self.import(item, path.parent().unwrap_or(Path::new("")));
@@ -156,10 +157,10 @@ impl<'a> Linker<'a> {
         if self.access == FileAccess::Denied {
             let hint = "embed it, as `data:image/png;base64,` and then the file in base64";
             return Err(("file access is off".to_owned(), hint));
-        } else if !path.is_file() {
+        } else if !fs::is_file(&path) {
             return Err((format!("`{}` is not a file", path.display()), WHERE));
         }
-        let file = std::fs::File::open(&path).map_err(|error| (error.to_string(), WHERE))?;
+        let file = fs::File::open(&path).map_err(|error| (error.to_string(), WHERE))?;
         self.files.push(path);
         Ok(io::BufReader::new(file))
     }
@@ -185,7 +186,7 @@ impl<'a> Linker<'a> {
         let unreadable = |error: io::Error| {
             (error.to_string(), "the path is relative to the file that imports it")
         };
-        let canonical = path.canonicalize().map_err(unreadable)?;
+        let canonical = fs::canonicalize(path).map_err(unreadable)?;
         if let Some(exports) = self.finished.get(&canonical) {
             return Ok(exports.clone());
         } else if let Some(start) =
@@ -203,7 +204,7 @@ impl<'a> Linker<'a> {
                 format!("the limit is {} imported files", limits::IMPORTS),
                 "merge some of them",
             ));
-        } else if !canonical.is_file() {
+        } else if !fs::is_file(&canonical) {
             // Opening a pipe or a device could block for ever.
             return Err(("it is not a file".to_owned(), "list each YAML file by its path"));
         }

@@ -28,6 +28,21 @@ pub(crate) struct Sections<'a> {
 }
 
 impl<'a> Sections<'a> {
+    pub const KEYS: [&'static str; 12] = [
+        "version",
+        "name",
+        "description",
+        "import",
+        "images",
+        "functions",
+        "params",
+        "nodes",
+        "outputs",
+        "antialias",
+        "tile",
+        "loop",
+    ];
+
     /// `None` means that nothing more can be said about the file.
     pub fn read(tree: &'a Yaml, report: &mut Report) -> Option<Self> {
         if !matches!(tree.data, Data::Map(_) | Data::Null) {
@@ -41,20 +56,6 @@ impl<'a> Sections<'a> {
             report.add(problem.hint(format!("this release of matgraph reads version {VERSION}")));
             return None;
         }
-        let keys = [
-            "version",
-            "name",
-            "description",
-            "import",
-            "images",
-            "functions",
-            "params",
-            "nodes",
-            "outputs",
-            "antialias",
-            "tile",
-            "loop",
-        ];
         let [
             _,
             name,
@@ -68,7 +69,9 @@ impl<'a> Sections<'a> {
             antialias,
             tile,
             looping,
-        ] = tree.fields(keys, report).map(|section| section.filter(|section| !section.is_empty()));
+        ] = tree
+            .fields(Self::KEYS, report)
+            .map(|section| section.filter(|section| !section.is_empty()));
         Some(Self {
             span: tree.span,
             name,

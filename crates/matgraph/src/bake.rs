@@ -22,6 +22,7 @@ use anyhow::{Context, Result};
 use matgraph_bake::{Painter, Source};
 use matgraph_ir::{Bindings, Program};
 use matgraph_runtime::cpu;
+use matgraph_system::fs;
 use std::sync::{Mutex, PoisonError};
 
 impl Material {
@@ -61,9 +62,7 @@ impl Source for Bound<'_> {
         };
         let mut parts = vec![backend.into(), self.material.loaded.text().as_bytes().to_vec()];
         for file in self.material.imports() {
-            parts.push(
-                std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?,
-            );
+            parts.push(fs::read(file).with_context(|| format!("cannot read {}", file.display()))?);
         }
         Ok(parts.join(&0))
     }

@@ -30,8 +30,8 @@
 //! | Count the work of a sample | [`Material::cost`] |
 //! | Test that the CPU and the GPU agree | `assert_agrees` and the `diff` module |
 //!
-//! The `gpu` feature adds wgpu, and the default `cli` feature adds that and the `matgraph`
-//! command. With `default-features = false` there is neither.
+//! The `gpu` feature adds wgpu, and `bake` the file writers. The default `cli` feature adds both,
+//! and the `matgraph` command. With `default-features = false` there is none of them.
 
 #[cfg(feature = "bake")]
 pub mod bake;
@@ -44,6 +44,7 @@ mod levels;
 mod material;
 mod param;
 #[cfg(feature = "preview")]
+#[doc(hidden)]
 pub mod preview;
 mod renderer;
 
@@ -57,9 +58,11 @@ pub use material::Material;
 pub use param::ParamValue;
 pub use renderer::{Backend, Renderer};
 
-pub use matgraph_codegen::{Encoding, Interface, Options, Shader, Target};
-pub use matgraph_graph::{Diagnostic, Diagnostics, Document, Expression, Section, Severity};
-pub use matgraph_ir::{Interval, Param, ParamKind, Request, Root, color, cost::Work};
+pub use matgraph_codegen::{Companion, Encoding, Interface, Member, Options, Shader, Target};
+pub use matgraph_graph::{
+    Diagnostic, Diagnostics, Document, Expression, Location, Section, Severity,
+};
+pub use matgraph_ir::{Bindings, Interval, Param, ParamKind, Request, Root, color, cost::Work};
 #[cfg(feature = "gpu")]
 pub use matgraph_runtime::gpu::{self, Gpu};
 pub use matgraph_runtime::{View, Window};

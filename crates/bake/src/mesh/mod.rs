@@ -11,9 +11,10 @@ use crate::manifest::hex;
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec4};
 use matgraph_runtime::Window;
+use matgraph_system::fs;
 use raster::Triangle;
 use sha2::{Digest, Sha256};
-use std::{fmt, fs, path::Path};
+use std::{fmt, path::Path};
 
 /// The most texture sheets that a model may need.
 const MOST_SHEETS: usize = 64;

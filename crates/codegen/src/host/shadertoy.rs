@@ -2,7 +2,7 @@
 
 use crate::dialect::{self, Dialect};
 use crate::library::{self, Library};
-use crate::{Error, Interface, Options, Shader, validate};
+use crate::{Error, Interface, Options, Shader};
 use matgraph_ir::{Interval, Program, Root};
 
 /// How values become the levels of a picture.
@@ -27,7 +27,7 @@ pub fn compile(program: &Program, options: &Options) -> Result<Shader, Error> {
         return Err(Error::Images);
     }
     let text = format!("{text}\n{}", main_image(program, options, &interface));
-    validate::library(Dialect::Glsl, &format!("vec3 iResolution;\nfloat iTime;\n{text}"))?;
+    options.validator.check(Dialect::Glsl, &format!("vec3 iResolution;\nfloat iTime;\n{text}"))?;
     Ok(Shader {
         text: format!("{}\n{}{text}", library::banner(program), dialect::PRECISION),
         interface,

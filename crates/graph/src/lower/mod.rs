@@ -10,7 +10,7 @@ mod uncalled;
 mod value;
 
 pub(crate) use call::Arguments;
-pub(crate) use program::{Lowered, constant, lower};
+pub(crate) use program::{Lowered, OUTPUTS, constant, lower};
 pub(crate) use uncalled::check_uncalled;
 pub(crate) use value::Item;
 

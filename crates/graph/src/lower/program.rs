@@ -11,7 +11,7 @@ use matgraph_ir::{Kind, Named, Numbers, Param, ParamKind, Program, Site, Type, V
 use rustc_hash::FxHashSet;
 
 /// The outputs that have a meaning, and their widths.
-const OUTPUTS: [(&str, usize); 8] = [
+pub(crate) const OUTPUTS: [(&str, usize); 8] = [
     ("color", 3),
     ("alpha", 1),
     ("roughness", 1),

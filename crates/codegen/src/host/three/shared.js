@@ -126,6 +126,10 @@ export class Values {
   }
 }
 
+// Unlike private fields, these let a hot reload give a material the class of a newer module.
+const VALUES = Symbol.for("matgraph.values");
+const OCTAVES = Symbol.for("matgraph.octaves");
+
 /**
  * Adds parameters, time, displacement and an octave limit to a class of materials.
  * @template {new (...args: any[]) => THREE.Material} T
@@ -134,36 +138,36 @@ export class Values {
  */
 export const withValues = (Base, cell) =>
   class extends Base {
-    #values = new Values(cell);
-    #maxOctaves = ALL_OCTAVES;
+    [VALUES] = new Values(cell);
+    [OCTAVES] = ALL_OCTAVES;
 
     get values() {
-      return this.#values;
+      return this[VALUES];
     }
     get params() {
-      return this.#values.params;
+      return this[VALUES].params;
     }
     set params(params) {
-      this.#values.assign(params);
+      this[VALUES].assign(params);
     }
     get time() {
-      return this.#values.time;
+      return this[VALUES].time;
     }
     set time(time) {
-      this.#values.setTime(time);
+      this[VALUES].setTime(time);
     }
     get maxOctaves() {
-      return this.#maxOctaves;
+      return this[OCTAVES];
     }
     get displacement() {
-      return this.#values.displacement.value;
+      return this[VALUES].displacement.value;
     }
 
     set maxOctaves(count) {
       if (!Number.isInteger(count) || count < 1)
         throw new RangeError(`maxOctaves must be a whole number from 1, not ${count}`);
-      if (count === this.#maxOctaves) return;
-      this.#maxOctaves = count;
+      if (count === this[OCTAVES]) return;
+      this[OCTAVES] = count;
       this.rebuild();
     }
 
@@ -171,7 +175,7 @@ export const withValues = (Base, cell) =>
       if (scale !== 0 && !findOutput("height"))
         throw new RangeError(`${manifest.name} has no height to displace by`);
       const isToggled = (scale !== 0) !== (this.displacement !== 0);
-      this.#values.displacement.value = scale;
+      this[VALUES].displacement.value = scale;
       if (isToggled) this.rebuild();
     }
 

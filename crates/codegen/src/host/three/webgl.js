@@ -121,6 +121,7 @@ function inject(shader, values, uses) {
 }
 
 const ALPHA = ifOutput("alpha", (alpha) => `diffuseColor.a *= ${alpha};`);
+const SHADOWS = Symbol.for("matgraph.shadows");
 
 /**
  * Adds to a class of materials what both kinds need: a program of their own, and shadows.
@@ -130,7 +131,7 @@ const ALPHA = ifOutput("alpha", (alpha) => `diffuseColor.a *= ${alpha};`);
 const withShader = (Base) =>
   class extends withValues(Base, (value) => ({ value })) {
     /** @type {THREE.Material[]} */
-    #shadows = [];
+    [SHADOWS] = [];
 
     customProgramCacheKey() {
       return `${KEY} ${this.displacement !== 0}`;
@@ -140,27 +141,27 @@ const withShader = (Base) =>
       const { MATGRAPH_MAX_OCTAVES: _, ...others } = this.defines ?? {};
       const limit = this.maxOctaves === ALL_OCTAVES ? {} : { MATGRAPH_MAX_OCTAVES: this.maxOctaves };
       this.defines = { ...others, ...limit };
-      for (const shadow of this.#shadows) Object.assign(shadow, { defines: limit, needsUpdate: true });
+      for (const shadow of this[SHADOWS]) {
+        shadow.onBeforeCompile = (shader) => inject(shader, this.values, { alphamap_fragment: ALPHA });
+        shadow.customProgramCacheKey = () => this.customProgramCacheKey();
+        Object.assign(shadow, { defines: limit, needsUpdate: true });
+      }
       super.rebuild();
     }
 
     /** @param {THREE.Mesh} mesh */
     applyTo(mesh) {
-      if (this.#shadows.length === 0) {
-        this.#shadows = [new THREE.MeshDepthMaterial(), new THREE.MeshDistanceMaterial()];
-        for (const shadow of this.#shadows) {
-          shadow.onBeforeCompile = (shader) => inject(shader, this.values, { alphamap_fragment: ALPHA });
-          shadow.customProgramCacheKey = () => this.customProgramCacheKey();
-        }
+      if (this[SHADOWS].length === 0) {
+        this[SHADOWS] = [new THREE.MeshDepthMaterial(), new THREE.MeshDistanceMaterial()];
         this.rebuild();
       }
       mesh.material = this;
-      [mesh.customDepthMaterial, mesh.customDistanceMaterial] = this.#shadows;
+      [mesh.customDepthMaterial, mesh.customDistanceMaterial] = this[SHADOWS];
       return mesh;
     }
 
     dispose() {
-      for (const shadow of this.#shadows) shadow.dispose();
+      for (const shadow of this[SHADOWS]) shadow.dispose();
       super.dispose();
     }
   };

@@ -3,6 +3,7 @@
 
 use anyhow::{Context, Result};
 use matgraph::{Diagnostics, Interval};
+use matgraph_system::{Stream, process};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -37,12 +38,12 @@ impl Console {
 
     /// Says something that is not the result.
     pub fn note(self, message: &str) {
-        anstream::eprintln!("\x1b[1;32mnote\x1b[0m: {message}");
+        say(&format!("\x1b[1;32mnote\x1b[0m: {message}\n"));
     }
 
     pub fn diagnostics(self, diagnostics: &Diagnostics) {
         if !diagnostics.is_empty() {
-            anstream::eprintln!("{}\n", diagnostics.render(true));
+            say(&format!("{}\n\n", diagnostics.render(true)));
         }
     }
 
@@ -52,7 +53,7 @@ impl Console {
             self.diagnostics(diagnostics);
             return json!({ "ok": false, "error": "the material has errors", "diagnostics": diagnostics });
         }
-        anstream::eprintln!("\x1b[1;31merror\x1b[0m: {error:#}");
+        say(&format!("\x1b[1;31merror\x1b[0m: {error:#}\n"));
         json!({ "ok": false, "error": format!("{error:#}") })
     }
 
@@ -63,9 +64,20 @@ impl Console {
     }
 }
 
+/// Shows wrong usage, or the help that was asked for, and gives the exit status.
+pub fn usage(error: &clap::Error) -> u8 {
+    let stream = if error.use_stderr() { Stream::Error } else { Stream::Output };
+    let _ = process::print_styled(stream, &error.render().ansi().to_string());
+    error.exit_code() as u8
+}
+
+/// If standard error fails, there is nowhere left to say so.
+fn say(styled: &str) {
+    let _ = process::print_styled(Stream::Error, styled);
+}
+
 fn print(text: &str) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match process::print(text) {
         // A reader such as `head` has seen enough.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),

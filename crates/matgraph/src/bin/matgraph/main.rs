@@ -6,6 +6,7 @@ mod console;
 mod files;
 mod flags;
 mod lit;
+mod native;
 mod options;
 mod progress;
 mod stack;
@@ -13,10 +14,8 @@ mod stack;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use console::Console;
-use std::process::ExitCode;
-
-/// What shells report for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use matgraph_system::process;
+use std::{ffi::OsString, process::ExitCode};
 
 /// Compiles node-graph materials from YAML to shaders, and renders them on the CPU or the GPU.
 #[derive(Parser)]
@@ -37,7 +36,7 @@ enum Command {
     /// Copy a bundled material to start from, or list them
     New(commands::new::New),
     /// Show a material and its nodes in a browser, live as you edit
-    Preview(commands::preview::Preview),
+    Preview(native::Preview),
     /// Report every error and warning
     Check(commands::check::Check),
     /// Write a shader
@@ -49,7 +48,7 @@ enum Command {
     /// Give exact values at points
     Sample(commands::sample::Sample),
     /// Render on the CPU and on the GPU, and compare
-    Diff(commands::diff::Diff),
+    Diff(native::Diff),
     /// Show the work of a sample and the range of each node
     Cost(commands::cost::Cost),
     /// Time the evaluation of an image or of random points
@@ -78,27 +77,30 @@ impl Verdict {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    process::run(status)
+}
+
+fn status(arguments: Vec<OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => return console::usage(&usage),
+    };
     let console = Console { json: cli.json };
     match run(cli, console) {
-        Ok(Verdict::Passed) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Ok(Verdict::Passed) => 0,
+        Ok(Verdict::Failed) => 1,
         Err(error) => match error.downcast::<clap::Error>() {
-            Ok(usage) => usage.exit(),
+            Ok(usage) => console::usage(&usage),
             Err(error) => {
                 console.fail(&error);
-                ExitCode::FAILURE
+                1
             }
         },
     }
 }
 
 fn run(cli: Cli, console: Console) -> Result<Verdict> {
-    // Without a handler an interrupt leaves a hidden file behind, but still harms nothing.
-    let _ = ctrlc::set_handler(|| files::atomic::abandon(INTERRUPTED));
-    if let Some(threads) = cli.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-    }
+    native::start(cli.threads)?;
     match cli.command {
         Command::New(command) => command.run(console),
         Command::Preview(command) => command.run(console),

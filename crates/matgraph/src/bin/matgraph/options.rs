@@ -1,10 +1,11 @@
 //! The flags that several commands share, and what they make of them.
 
-use crate::{console::Console, flags};
+use crate::{console::Console, flags, native};
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use matgraph::{Backend, Gpu, Material, View, Window};
-use std::{fs, path::Path};
+use matgraph::{Backend, Material, View, Window};
+use matgraph_system::fs;
+use std::path::Path;
 
 /// An error that ends in exit status 2, for flags that are wrong only together.
 pub fn usage(message: &str) -> anyhow::Error {
@@ -142,10 +143,9 @@ impl Machine {
                 return Err(usage("--precision double needs --backend cpu"));
             }
             (Device::Gpu, Precision::Single) => {
-                let gpu = Gpu::new()?;
-                let name = gpu.adapter().to_owned();
+                let (backend, name) = native::gpu()?;
                 console.note(&format!("running on {name}"));
-                (Backend::Gpu(gpu), name)
+                (backend, name)
             }
         })
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use matgraph::{Backend, Request};
 use serde_json::json;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct Bench {

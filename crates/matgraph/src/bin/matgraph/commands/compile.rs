@@ -5,6 +5,7 @@ use crate::{Verdict, console::Console, files::atomic, flags};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use matgraph::{Options, Root, Target};
+use matgraph_system::fs;
 use serde_json::json;
 use std::{io::Write, path::PathBuf};
 
@@ -54,7 +55,7 @@ impl Compile {
         };
 
         // A device such as /dev/stdout has no folder to put a companion in.
-        let is_device = out.exists() && !out.is_file();
+        let is_device = fs::exists(&out) && !fs::is_file(&out);
         let companion = shader
             .companion
             .filter(|_| !is_device)

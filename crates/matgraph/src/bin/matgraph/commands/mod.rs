@@ -6,10 +6,12 @@ pub mod check;
 pub mod compile;
 pub mod completions;
 pub mod cost;
+#[cfg(feature = "cli")]
 pub mod diff;
 pub mod graph;
 pub mod new;
 pub mod nodes;
+#[cfg(feature = "cli")]
 pub mod preview;
 pub mod render;
 pub mod sample;

@@ -2,8 +2,8 @@
 
 use crate::{Verdict, console::Console};
 use anyhow::{Context, Result, bail};
+use matgraph_system::fs::{self, File};
 use serde_json::{Value, json};
-use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -34,7 +34,7 @@ impl New {
         let text = format!("# yaml-language-server: $schema={SCHEMA}\n{text}");
         create(&out, &text).with_context(|| format!("cannot create {}", out.display()))?;
         let schema = out.with_file_name(SCHEMA);
-        if !schema.exists() {
+        if !fs::exists(&schema) {
             create(&schema, &super::schema::text())
                 .with_context(|| format!("cannot create {}", schema.display()))?;
             console.note(&format!("also wrote {}, for editors", schema.display()));

@@ -3,7 +3,8 @@
 use super::npy;
 use crate::flags::number;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::{fs, io::Read, path::Path};
+use matgraph_system::fs;
+use std::{io::Read, path::Path};
 
 /// The largest point file.
 const FILE_BYTES: u64 = 2 << 30;

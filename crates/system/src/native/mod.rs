@@ -1,0 +1,5 @@
+//! The operating system.
+
+pub mod fs;
+#[cfg(feature = "process")]
+pub mod process;

@@ -1,0 +1,3 @@
+name: Not a material
+outputs: { folder: dist }
+heading: Hills
