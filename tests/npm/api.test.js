@@ -37,8 +37,8 @@ test("the gallery compiles to the same bytes, and samples to the same values", a
   const [points, all] = [scatter(1000, 3), []];
   for (const { name, path } of materialsIn("graphs")) {
     const material = await load(join(ROOT, path));
-    // The second holds both languages and the manifest.
-    for (const target of ["shadertoy", "three-webgpu"]) {
+    // These hold both languages and the manifest.
+    for (const target of ["three", "three-webgpu"]) {
       assert.ok(
         material.compile(target).text === matgraph("compile", path, "-t", target),
         `${name} ${target}`,
