@@ -101,7 +101,9 @@ impl Filter<'_> {
         let spills = spill(b, edges, width);
         let each = b.components(spills);
         let share = each[1..].iter().fold(each[0], |most, &next| b.max(most, next));
-        let is_most = b.le(share, spills);
+        // Borders of two axes may coincide, and then rounding must not pick one of them.
+        let nearly = b.mul(share, 0.99);
+        let is_most = b.le(nearly, spills);
         let step = b.select(is_most, outward, 0.0);
         (b.add(p, step), share)
     }
