@@ -7,13 +7,15 @@ use super::surface::SurfacePoint;
 use super::tape::{
     Affine, Call, GridCall, Instruction, Line, Operation, Place, Scaled, Sum, Tape, WIDEST,
 };
+use super::tile::Tile;
 use matgraph_ir::{Block, Field, Flat, Kernel, Kind, Op, Prim, ScopeKind, Step, Value};
 use rustc_hash::FxHashMap;
 
 /// How samples are laid out.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layout {
-    Image,
+    /// With pixels of this width and height, or zeros if those are not known.
+    Image([f64; 2]),
     Points,
     Surface,
 }
@@ -47,8 +49,11 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
         _ => flat.channels.iter().map(|&value| assembler.place(value)).collect(),
     };
     let Assembler { grid, instructions, constants, writers, .. } = assembler;
+    // Slopes triple the sums that a grid call keeps in the cache.
+    let has_slopes = grid.iter().any(|grid| (0..4).any(|index| grid.call.wants_slope(index)));
+    let tile_rows = Tile::MOST_ROWS / if has_slopes { 2 } else { 1 };
     let (registers, atlas) = (writers.len(), flat.atlas.clone());
-    Tape { grid, instructions, constants, registers, batch_registers: 0, outputs, atlas }
+    Tape { grid, instructions, constants, registers, batch_registers: 0, tile_rows, outputs, atlas }
 }
 
 /// For each vector, how many of its components are read one by one.
@@ -269,13 +274,15 @@ impl Assembler<'_> {
         let is_uniform = salt.iter().chain(&periods).all(is_constant);
         let affine: Option<Vec<_>> =
             (0..dimensions).map(|axis| self.affine_component(args[0], axis)).collect();
-        let has_room = self.layout == Layout::Image && self.grid.len() < MOST_GRID_CALLS;
         let fields = self.flat.schedule.fields[&value].iter().map(|&(field, _)| field);
+        let has_room = self.grid.len() < MOST_GRID_CALLS;
         let affine = affine.filter(|position| {
+            let Layout::Image(pixel) = self.layout else { return false };
             has_room
                 && is_uniform
                 && is_constant(&jitter)
                 && grid::has_path(kernel, position, fields)
+                && grid::suits(kernel, position, !periods.is_empty(), &Tile::typical(pixel))
         });
         let at = match affine {
             Some(_) => Turn::Grid(self.grid.len()),

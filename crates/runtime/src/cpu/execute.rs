@@ -1,6 +1,7 @@
 //! Runs a tape over one batch of samples.
 
 use super::operation::{self, Block};
+use super::output::{self, Destination};
 use super::registers::{Registers, Vectors};
 use super::surface::SurfacePoint;
 use super::tape::{Instruction, Tape, WIDEST};
@@ -45,6 +46,18 @@ impl Source<'_> {
         }
     }
 
+    /// Where the next batch is likely to be, for [`Registers::upcoming`].
+    fn next_points(self) -> [usize; 2] {
+        match self {
+            Self::Points(Points::Uv(points)) => [points.as_ptr_range().end.addr(), 2 * WIDEST],
+            Self::Points(Points::Position(points)) => {
+                [points.as_ptr_range().end.addr(), 3 * WIDEST]
+            }
+            Self::Tile(tile) => [std::ptr::from_ref(tile).addr(), 0],
+            Self::Surface(points) => [points.as_ptr().addr(), 0],
+        }
+    }
+
     /// Writes one coordinate of some samples.
     #[inline(always)]
     fn gather(self, samples: Range<usize>, axis: usize, words: &mut [f32]) {
@@ -72,20 +85,31 @@ impl Source<'_> {
     }
 }
 
-pub(super) fn run<S: Simd>(m: Lanes<S>, tape: &Tape, registers: &mut Registers, source: Source) {
+/// Runs a batch, and copies the wanted samples out.
+pub(super) fn run<S: Simd>(
+    m: Lanes<S>,
+    tape: &Tape,
+    registers: &mut Registers,
+    source: Source,
+    mut to: Destination,
+) {
     let count = source.len();
     if let Source::Tile(tile) = source {
         registers.focus(0..count);
-        tape.grid.iter().for_each(|call| grid::call(m, call, tile, registers));
+        if grid::run(m, tape, tile, registers, &mut to) {
+            return;
+        }
     }
     if !tape.instructions.is_empty() {
         outlined!(
             m,
             for first in (0..count).step_by(tape.block()) {
+                registers.upcoming = [source.next_points(), to.stream(first, tape.outputs.len())];
                 run_block(m, tape, registers, source, first..count.min(first + tape.block()));
             }
         );
     }
+    output::copy(m, registers, &tape.outputs, to);
 }
 
 #[inline(always)]

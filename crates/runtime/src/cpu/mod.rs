@@ -26,7 +26,7 @@ use execute::Source;
 use fearless_simd::{Level, dispatch};
 use matgraph_ir::{Bindings, Flat, Specialized};
 use matgraph_kernels::Lanes;
-use output::Rows;
+use output::Destination;
 use rayon::prelude::*;
 use registers::Registers;
 use std::sync::{Arc, OnceLock};
@@ -68,6 +68,7 @@ const PARALLEL_SAMPLES: usize = 1 << 14;
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     flat: Arc<Flat>,
+    pixel: [f64; 2],
     level: Level,
     /// Each is compiled when it is first needed.
     for_images: OnceLock<Arc<Tape>>,
@@ -78,14 +79,16 @@ pub struct Evaluator {
 
 impl Evaluator {
     /// Binds a program. `pixel` is the width and height that a filtered program is filtered for,
-    /// usually [`View::pixel`]; zeros give exact values.
+    /// usually [`View::pixel`]; zeros give exact values. It also says which noises are too fine
+    /// for a grid path.
     pub fn new(program: &Specialized, bindings: &Bindings, pixel: [f64; 2]) -> Self {
-        Self::on(program.flatten(bindings, pixel).into(), Level::new())
+        Self::on(program.flatten(bindings, pixel).into(), pixel, Level::new())
     }
 
-    fn on(flat: Arc<Flat>, level: Level) -> Self {
+    fn on(flat: Arc<Flat>, pixel: [f64; 2], level: Level) -> Self {
         Self {
             flat,
+            pixel,
             level,
             for_images: OnceLock::new(),
             for_points: OnceLock::new(),
@@ -96,20 +99,28 @@ impl Evaluator {
 
     /// Uses another instruction set than the best.
     pub fn with_level(self, level: SimdLevel) -> Self {
-        Self::on(self.flat, level.level)
+        Self::on(self.flat, self.pixel, level.level)
     }
 
     /// Compiles now for every kind of query, and sets this thread's scratch memory aside.
     pub fn prepare(&self) {
         Registers::with(self.for_images(), Tile::MOST_SAMPLES, |_| {});
-        Registers::with(self.for_points(), self.for_points().block(), |_| {});
+        Registers::with(self.for_points(), Tile::MOST_SAMPLES, |_| {});
         #[cfg(target_arch = "x86_64")]
         [self.for_images(), self.for_points()].into_iter().for_each(native::prepare);
         self.at([0.0; 3], &mut vec![0.0; self.channels()]);
     }
 
     fn for_images(&self) -> &Tape {
-        self.for_images.get_or_init(|| compile(&self.flat, Layout::Image, self.level).into())
+        self.for_images
+            .get_or_init(|| compile(&self.flat, Layout::Image(self.pixel), self.level).into())
+    }
+
+    /// Where most cells are too small for their grid paths, it is quicker to try none.
+    fn for_view(&self, view: &View) -> &Tape {
+        let (tape, tile) = (self.for_images(), Tile::typical(view.pixel()));
+        let suited = tape.grid.iter().filter(|call| call.suits(&tile)).count();
+        if 2 * suited < tape.grid.len() { self.for_points() } else { tape }
     }
 
     fn for_points(&self) -> &Tape {
@@ -153,7 +164,8 @@ impl Evaluator {
         if out.is_empty() {
             return;
         }
-        let (window, [_, rows]) = (view.window, Tile::shape(view));
+        let (window, tape) = (view.window, self.for_view(view));
+        let [_, rows] = Tile::shape(view, tape.tile_rows);
         let row_length = window.width as usize * self.channels();
         let head_rows = (rows - window.y % rows).min(window.height);
         let (head, rest) = out.split_at_mut(head_rows as usize * row_length);
@@ -163,7 +175,7 @@ impl Evaluator {
             } else {
                 window.y + head_rows + (index as u32 - 1) * rows
             };
-            self.render_strip(view, first_row, out);
+            self.render_strip(tape, view, first_row, out);
         };
         if is_parallel(view.samples()) {
             rayon::iter::once(head)
@@ -179,21 +191,20 @@ impl Evaluator {
     }
 
     /// Computes the rows of the window that lie in one row of tiles.
-    fn render_strip(&self, view: &View, first_row: u32, out: &mut [f32]) {
-        let (tape, shape, window) = (self.for_images(), Tile::shape(view), view.window);
+    fn render_strip(&self, tape: &Tape, view: &View, first_row: u32, out: &mut [f32]) {
+        let (shape, window) = (Tile::shape(view, tape.tile_rows), view.window);
         let (left, right) = (window.x as usize, window.x as usize + window.width as usize);
         let (width, skipped_rows) = (shape[0] as usize, first_row % shape[1]);
         let pitch = window.width as usize * self.channels();
-        let count = out.len() / pitch;
+        let rows = skipped_rows as usize..skipped_rows as usize + out.len() / pitch;
         Registers::with(tape, width * shape[1] as usize, |registers| {
             for tile_left in (left - left % width..right).step_by(width) {
                 let tile = Tile::new(view, shape, tile_left as u32, first_row - skipped_rows);
                 let (from, to) = (tile_left.max(left), (tile_left + width).min(right));
-                let first = tile.at(from - tile_left, skipped_rows as usize);
-                let rows =
-                    Rows { count, pitch, length: to - from, first, line_pitch: tile.at(WIDEST, 0) };
                 let out = &mut out[(from - left) * self.channels()..];
-                run(self.level, tape, registers, Source::Tile(&tile), rows, out);
+                let (columns, rows) = (from - tile_left..to - tile_left, rows.clone());
+                let to = Destination { out, pitch, columns, rows, line_pitch: tile.at(WIDEST, 0) };
+                run(self.level, tape, registers, Source::Tile(&tile), to);
             }
         });
     }
@@ -230,32 +241,14 @@ fn compile(flat: &Flat, layout: Layout, level: Level) -> Tape {
     allocate::registers(tape)
 }
 
-/// Runs a batch, and copies some of its samples out.
-fn run(
-    level: Level,
-    tape: &Tape,
-    registers: &mut Registers,
-    source: Source,
-    rows: Rows,
-    out: &mut [f32],
-) {
-    dispatch!(level, simd => {
-        execute::run(Lanes(simd), tape, registers, source);
-        output::copy(Lanes(simd), registers, &tape.outputs, rows, out);
-    });
+fn run(level: Level, tape: &Tape, registers: &mut Registers, source: Source, to: Destination) {
+    dispatch!(level, simd => execute::run(Lanes(simd), tape, registers, source, to));
 }
 
 /// Runs a batch of points.
 fn run_list(level: Level, tape: &Tape, source: Source, out: &mut [f32]) {
     Registers::with(tape, source.len(), |registers| {
-        if let Source::Points(points) = source {
-            let (next, size) = match points {
-                Points::Uv(points) => (points.as_ptr_range().end.addr(), 2),
-                Points::Position(points) => (points.as_ptr_range().end.addr(), 3),
-            };
-            registers.upcoming = [[next, size], [out.as_ptr().addr(), tape.outputs.len()]];
-        }
-        run(level, tape, registers, source, Rows::list(source.len()), out);
+        run(level, tape, registers, source, Destination::list(source.len(), out));
     });
 }
 

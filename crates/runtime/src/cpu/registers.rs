@@ -41,7 +41,7 @@ pub(super) struct Registers<'a> {
     /// How many of them are not padding.
     occupied: usize,
     /// The points of the next batch and the results of this one: for each an address, which is
-    /// never read, and the words of a sample. Native code prefetches them as it goes.
+    /// never read, and the words from one line of samples to the next. Native code prefetches them as it goes.
     pub upcoming: [[usize; 2]; 2],
     memory: PhantomData<&'a ()>,
 }

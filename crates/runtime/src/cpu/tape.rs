@@ -36,6 +36,8 @@ pub(super) struct Tape {
     pub constants: Vec<Line>,
     pub registers: usize,
     pub batch_registers: usize,
+    /// The most rows in a tile, a power of two.
+    pub tile_rows: usize,
     pub outputs: Vec<Place>,
     pub atlas: std::sync::Arc<matgraph_ir::Atlas>,
 }
@@ -188,10 +190,6 @@ impl Tape {
     /// first-level cache, but enough to hide the cost of interpreting.
     #[inline(always)]
     pub fn block(&self) -> usize {
-        match self.registers {
-            ..=6 => 1024,
-            7..=12 => 512,
-            _ => 256,
-        }
+        if self.registers > 12 { 256 } else { self.tile_rows * WIDEST }
     }
 }

@@ -4,7 +4,7 @@
 //! a compact patch of the image, in which guards and searches tend to agree.
 
 use super::tape::{Affine, WIDEST};
-use crate::View;
+use crate::{View, Window};
 use fearless_simd::prelude::*;
 use matgraph_kernels::{Lanes, Machine, per_axis};
 
@@ -47,6 +47,11 @@ pub(super) fn real(count: usize) -> f64 {
     f64::from(count as i32)
 }
 
+/// The least multiple of `step` that covers a length, or else `most`.
+fn fit(length: u32, most: usize, step: usize) -> u32 {
+    length.clamp(1, most as u32).next_multiple_of(step as u32)
+}
+
 impl Tile {
     pub const MOST_COLUMNS: usize = 64;
     pub const MOST_ROWS: usize = 64;
@@ -54,23 +59,32 @@ impl Tile {
     /// A tile has a multiple of this many rows.
     pub const BAND: usize = 4;
 
-    /// The columns and rows of a view's tiles. They depend on nothing but the size of the image.
-    pub fn shape(view: &View) -> [u32; 2] {
-        // Equal parts waste less at the edge than the largest would.
-        let part = |length: u32, most: usize, step: usize| {
-            let length = length.max(1);
-            length.div_ceil(length.div_ceil(most as u32)).next_multiple_of(step as u32)
-        };
+    /// The columns and rows of a view's tiles. They do not depend on its window.
+    pub fn shape(view: &View, most_rows: usize) -> [u32; 2] {
         let [width, height] = view.size;
-        [part(width, Self::MOST_COLUMNS, WIDEST), part(height, Self::MOST_ROWS, Self::BAND)]
+        [fit(width, Self::MOST_COLUMNS, WIDEST), fit(height, most_rows, Self::BAND)]
     }
 
+    /// The tile of a view whose top left pixel is given. It is smaller at the edges of the image.
     pub fn new(view: &View, [columns, rows]: [u32; 2], left: u32, top: u32) -> Self {
         let ([u, v], [width, height]) = (view.uv(left, top), view.pixel());
+        // A window may reach past the image.
+        let Window { x, y, width: wide, height: high } = view.window;
+        let size = [view.size[0].max(x + wide), view.size[1].max(y + high)];
         Self {
-            columns: columns as usize,
-            rows: rows as usize,
+            columns: fit(size[0] - left, columns as usize, WIDEST) as usize,
+            rows: fit(size[1] - top, rows as usize, Self::BAND) as usize,
             first: [u, v, view.z],
+            steps: [width, -height],
+        }
+    }
+
+    /// A tile of full size at the origin, with pixels of this width and height.
+    pub fn typical([width, height]: [f64; 2]) -> Self {
+        Self {
+            columns: Self::MOST_COLUMNS,
+            rows: Self::MOST_ROWS,
+            first: [0.0; 3],
             steps: [width, -height],
         }
     }

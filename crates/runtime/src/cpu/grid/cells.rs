@@ -1,40 +1,47 @@
 //! The distance to the nearest feature, from the few features that can be nearest in a tile.
 
-use super::{Vertices, columns, set_bits, splat};
+use super::canvas::{Canvas, SPAN};
+use super::{Vertices, set_bits, splat};
 use crate::cpu::execute::outlined;
 use crate::cpu::lattice::Seeding;
-use crate::cpu::registers::{Registers, Vectors};
-use crate::cpu::tape::{Call, WIDEST};
+use crate::cpu::registers::Registers;
+use crate::cpu::tape::{Call, GridCall, WIDEST};
 use crate::cpu::tile::{COUNTING, Ramp, Tile, counting, line};
 use fearless_simd::prelude::*;
 use matgraph_ir::Metric;
 use matgraph_kernels::{Lanes, Machine, cellular, per_axis};
 
 /// A tile may span this many cells along each axis.
-const WIDEST_SPAN: f64 = 6.0;
+const WIDEST_SPAN: f64 = 9.0;
 /// The nearest feature is at most this many cells away along any axis.
 const REACH: f64 = 2.0;
 const MOST_FEATURES: usize =
     ((WIDEST_SPAN + 1.0 + 2.0 * REACH) as usize).pow(2).next_multiple_of(WIDEST);
-/// The rows that share a list of candidates, for each vector of columns.
+/// The rows that share a list of candidates.
 const PATCH_ROWS: usize = 16;
+/// With no more candidates than this in a tile, it does not pay to narrow them for each patch.
+const FEW: usize = 2;
+/// The rows whose distances are in registers at once.
+const ROWS: usize = 2;
 
-/// Runs the call, or returns false if this path does not suit it.
+pub(super) fn suits(ramps: &[Ramp], tile: &Tile) -> bool {
+    ramps.iter().all(|ramp| ramp.extent(tile) < WIDEST_SPAN)
+}
+
 pub(super) fn nearest<S: Simd>(
     m: Lanes<S>,
-    call: &Call,
+    grid: &GridCall,
     metric: Metric,
-    ramps: [Ramp; 2],
     tile: &Tile,
     registers: &Registers,
-) -> bool {
-    let suits = ramps.iter().all(|ramp| ramp.extent(tile) < WIDEST_SPAN);
-    match metric {
-        _ if !suits => {}
-        Metric::Euclidean => outlined!(m, run(m, call, Metric::Euclidean, ramps, tile, registers)),
-        _ => outlined!(m, run(m, call, metric, ramps, tile, registers)),
+    canvas: Canvas,
+) {
+    let (call, ramps) = (&grid.call, per_axis!(2, axis => tile.ramp(grid.position[axis])));
+    if metric == Metric::Euclidean && ramps[0].down == 0.0 && ramps[1].across == 0.0 {
+        outlined!(m, run::<S, true>(m, call, Metric::Euclidean, ramps, tile, registers, canvas))
+    } else {
+        outlined!(m, run::<S, false>(m, call, metric, ramps, tile, registers, canvas))
     }
-    suits
 }
 
 /// For each axis, the way from each feature to the top left pixel.
@@ -120,17 +127,17 @@ impl Features {
     }
 }
 
+/// `UPRIGHT` says that each axis follows only the columns or only the rows.
 #[inline(always)]
-fn run<S: Simd>(
+fn run<S: Simd, const UPRIGHT: bool>(
     m: Lanes<S>,
     call: &Call,
     metric: Metric,
     ramps: [Ramp; 2],
     tile: &Tile,
     registers: &Registers,
+    mut canvas: Canvas,
 ) {
-    /// With no more candidates than this, it does not pay to narrow them for each patch.
-    const FEW: usize = 3;
     let (mut in_tile, mut in_patch) = (Features::NONE, Features::NONE);
     Features::around(m, call, ramps, tile, registers).near(
         m,
@@ -139,42 +146,34 @@ fn run<S: Simd>(
         [0, 0, tile.columns, tile.rows],
         &mut in_tile,
     );
-    let sum = call.sum(0, 0);
-    let (out, onto, weight) =
-        (registers.writer(sum.out), registers.reader(sum.onto), splat(m, sum.weight));
-    let down = per_axis!(2, axis => m.float(ramps[axis].down));
-    for left in columns::<S>(tile) {
-        let across = per_axis!(2, axis => line(m, 0.0, ramps[axis].across, counting(m, left)));
-        for top in (0..tile.rows).step_by(PATCH_ROWS) {
-            let numbers = &COUNTING[top..top + PATCH_ROWS];
-            let mut best = [m.float(1e9); PATCH_ROWS];
+    let (width, weight) = (SPAN * S::f32s::LEN, splat(m, call.sum(0, 0).weight));
+    for top in (0..tile.rows).step_by(PATCH_ROWS) {
+        for left in (0..tile.columns).step_by(width) {
             let features = if in_tile.count <= FEW {
                 &in_tile
             } else {
-                in_tile.near(
-                    m,
-                    metric,
-                    ramps,
-                    [left, top, S::f32s::LEN, PATCH_ROWS],
-                    &mut in_patch,
-                );
+                in_tile.near(m, metric, ramps, [left, top, width, PATCH_ROWS], &mut in_patch);
                 &in_patch
             };
-            for index in 0..features.count {
-                let start = per_axis!(2, axis => across[axis] + features.from[axis][index]);
-                for row in 0..PATCH_ROWS {
-                    let to = per_axis!(2, axis => m.fma(splat(m, numbers[row]), down[axis], start[axis]));
-                    best[row] = m.min(best[row], metric.measure(m, to));
+            let across = per_axis!(2, axis => per_axis!(SPAN, index => line(m, 0.0, ramps[axis].across, counting(m, left + index * S::f32s::LEN))));
+            for top in (top..tile.rows.min(top + PATCH_ROWS)).step_by(ROWS) {
+                let down = per_axis!(2, axis => per_axis!(ROWS, row => splat(m, COUNTING[top + row]) * m.float(ramps[axis].down)));
+                let mut best = [[m.float(1e9); SPAN]; ROWS];
+                for (&x, &y) in features.from[0][..features.count].iter().zip(&features.from[1]) {
+                    for row in 0..ROWS {
+                        for index in 0..SPAN {
+                            let mut to = [across[0][index] + x, down[1][row] + y];
+                            if !UPRIGHT {
+                                to = [to[0] + down[0][row], to[1] + across[1][index]];
+                            }
+                            best[row][index] = m.min(best[row][index], metric.measure(m, to));
+                        }
+                    }
                 }
-            }
-            for row in 0..PATCH_ROWS {
-                if top + row < tile.rows {
-                    let at = tile.at(left, top + row);
-                    m.store(
-                        out,
-                        at,
-                        m.fma(metric.distance(m, best[row]), weight, m.load(onto, at)),
-                    );
+                for row in 0..ROWS {
+                    let pixels =
+                        per_axis!(SPAN, index => metric.distance(m, best[row][index]) * weight);
+                    canvas.put(m, tile, left, top + row, pixels);
                 }
             }
         }

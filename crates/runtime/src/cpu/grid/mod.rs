@@ -3,21 +3,26 @@
 //! Which path runs depends on the size of cells in pixels, never on the window or the width of
 //! vectors.
 
+mod canvas;
 mod cells;
 mod cubic;
 mod simplex;
 
 use super::execute::outlined;
 use super::lattice;
+use super::output::Destination;
 use super::registers::{Registers, Vectors};
-use super::tape::{Affine, GridCall, WIDEST};
+use super::tape::{Affine, Call, GridCall, Place, Tape, WIDEST};
 use super::tile::{COUNTING, Ramp, Tile, counting, line};
+use canvas::Canvas;
 use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Field, Kernel};
 use matgraph_kernels::{Lanes, Machine, per_axis};
 
 /// Beyond this, a float32 cannot count cells.
 const FARTHEST: f64 = 8e6;
+/// The most calls that are summed in one pass.
+const MOST_OCTAVES: usize = 8;
 
 /// Whether a call has a grid path, for cells that are large enough.
 pub(super) fn has_path(
@@ -38,61 +43,122 @@ pub(super) fn has_path(
     }
 }
 
-pub(super) fn call<S: Simd>(m: Lanes<S>, grid: &GridCall, tile: &Tile, registers: &mut Registers) {
-    let GridCall { call, position, .. } = grid;
-    let ramps =
-        per_axis!(4, axis => position.get(axis).map_or(Ramp::default(), |&form| tile.ramp(form)));
-    let [x, y, z, _] = ramps;
-    let is_near = ramps.iter().all(|ramp| ramp.first.abs() < FARTHEST);
-    let is_done = is_near
-        && match (call.kernel, position.len()) {
-            (Kernel::Noise(Basis::Simplex), 2) => simplex::splat(m, call, [x, y], tile, registers),
-            (Kernel::Noise(Basis::Simplex), 3) => {
-                simplex::splat(m, call, [x, y, z], tile, registers)
-            }
-            (Kernel::Noise(Basis::Perlin), 2) => {
-                cubic::sweep::<S, 2, true>(m, call, [x, y], tile, registers)
-            }
-            (Kernel::Noise(Basis::Perlin), 3) => {
-                cubic::sweep::<S, 3, true>(m, call, [x, y, z], tile, registers)
-            }
-            (Kernel::Noise(Basis::Value), 2) => {
-                cubic::sweep::<S, 2, false>(m, call, [x, y], tile, registers)
-            }
-            (Kernel::Noise(Basis::Value), 3) => {
-                cubic::sweep::<S, 3, false>(m, call, [x, y, z], tile, registers)
-            }
-            (Kernel::Cellular(metric), 2) => {
-                cells::nearest(m, call, metric, [x, y], tile, registers)
-            }
-            _ => false,
-        };
-    if !is_done {
-        outlined!(
-            m,
-            for (axis, ramp) in call.position.iter().zip(ramps) {
-                let (out, down) = (registers.writer(axis.x), m.float(ramp.down));
-                for left in columns::<S>(tile) {
-                    let (top, at) =
-                        (line(m, ramp.first, ramp.across, counting(m, left)), tile.at(left, 0));
-                    for (row, &number) in COUNTING[..tile.rows].iter().enumerate() {
-                        m.store(out, at + row * WIDEST, m.fma(splat(m, number), down, top));
+/// Runs the grid calls of a tape. Returns whether that has already filled the output.
+pub(super) fn run<S: Simd>(
+    m: Lanes<S>,
+    tape: &Tape,
+    tile: &Tile,
+    registers: &mut Registers,
+    output: &mut Destination,
+) -> bool {
+    let mut rest = &tape.grid[..];
+    while let [first, others @ ..] = rest {
+        if !first.suits(tile) {
+            pixel_by_pixel(m, first, tile, registers);
+            rest = others;
+            continue;
+        }
+        let pairs = rest.iter().zip(others).take(MOST_OCTAVES - 1);
+        let count = 1 + pairs
+            .take_while(|(last, next)| {
+                continues(&last.call, &next.call)
+                    && [last, next].iter().all(|grid| cubic::is_coarse(&grid.position, tile))
+                    && next.suits(tile)
+            })
+            .count();
+        let (calls, call) = (&rest[..count], &first.call);
+        rest = &rest[count..];
+        match (call.kernel, call.position.len()) {
+            (Kernel::Noise(Basis::Simplex), 2) => simplex::splat::<S, 2>(m, first, tile, registers),
+            (Kernel::Noise(Basis::Simplex), _) => simplex::splat::<S, 3>(m, first, tile, registers),
+            _ => {
+                for (channel, [sum, ..]) in call.sums.iter().enumerate() {
+                    let Some(sum) = *sum else { continue };
+                    let is_all = count == tape.grid.len() && tape.instructions.is_empty();
+                    if is_all && tape.outputs == [sum.out] && sum.onto == Place::ZERO {
+                        paint(m, calls, channel, tile, registers, Canvas::Image(output.reborrow()));
+                        return true;
                     }
+                    paint(m, calls, channel, tile, registers, Canvas::of(sum, registers));
                 }
             }
-        );
-        #[cfg(target_arch = "x86_64")]
-        if let Some(routine) = grid.pixel_by_pixel.routine(call) {
-            return routine.run(registers);
         }
-        lattice::call(m, call, registers);
+    }
+    false
+}
+
+#[inline(always)]
+fn ramps(position: &[Affine], tile: &Tile) -> [Ramp; 3] {
+    per_axis!(3, axis => position.get(axis).map_or(Ramp::default(), |&form| tile.ramp(form)))
+}
+
+/// Whether the cells of a call are large enough for its path.
+pub(super) fn suits(kernel: Kernel, position: &[Affine], wraps: bool, tile: &Tile) -> bool {
+    let ramps = &ramps(position, tile)[..position.len()];
+    ramps.iter().all(|ramp| ramp.first.abs() + ramp.extent(tile) < FARTHEST)
+        && match kernel {
+            Kernel::Noise(Basis::Simplex) => simplex::suits(ramps, tile),
+            Kernel::Noise(_) => !wraps || cubic::is_coarse(position, tile),
+            _ => cells::suits(ramps, tile),
+        }
+}
+
+impl GridCall {
+    pub(super) fn suits(&self, tile: &Tile) -> bool {
+        suits(self.call.kernel, &self.position, !self.call.periods.is_empty(), tile)
     }
 }
 
-/// The first column of each vector of a row.
-#[inline(always)]
-fn columns<S: Simd>(tile: &Tile) -> impl Iterator<Item = usize> + use<S> {
-    (0..tile.columns / S::f32s::LEN).map(|index| index * S::f32s::LEN)
+/// Whether a call only adds another octave of a cubic noise to the sums of the one before.
+fn continues(last: &Call, next: &Call) -> bool {
+    let is_alike = last.kernel == next.kernel && last.position.len() == next.position.len();
+    is_alike
+        && matches!(next.kernel, Kernel::Noise(Basis::Perlin | Basis::Value))
+        && (0..4).all(|channel| match (last.sums[channel][0], next.sums[channel][0]) {
+            (Some(last), Some(next)) => last.out == next.onto && next.onto == next.out,
+            (last, next) => last.is_none() && next.is_none(),
+        })
+}
+
+fn paint<S: Simd>(
+    m: Lanes<S>,
+    calls: &[GridCall],
+    channel: usize,
+    tile: &Tile,
+    registers: &Registers,
+    canvas: Canvas,
+) {
+    let cubic = match (calls[0].call.kernel, calls[0].position.len()) {
+        (Kernel::Cellular(metric), _) => {
+            return cells::nearest(m, &calls[0], metric, tile, registers, canvas);
+        }
+        (Kernel::Noise(Basis::Perlin), 2) => cubic::paint::<S, 2, true>,
+        (Kernel::Noise(Basis::Perlin), _) => cubic::paint::<S, 3, true>,
+        (_, 2) => cubic::paint::<S, 2, false>,
+        _ => cubic::paint::<S, 3, false>,
+    };
+    cubic(m, calls, channel, tile, registers, canvas);
+}
+
+fn pixel_by_pixel<S: Simd>(m: Lanes<S>, grid: &GridCall, tile: &Tile, registers: &mut Registers) {
+    outlined!(
+        m,
+        for (axis, ramp) in grid.call.position.iter().zip(ramps(&grid.position, tile)) {
+            let (out, down) = (registers.writer(axis.x), m.float(ramp.down));
+            for left in (0..tile.columns).step_by(S::f32s::LEN) {
+                let (top, at) =
+                    (line(m, ramp.first, ramp.across, counting(m, left)), tile.at(left, 0));
+                for (row, &number) in COUNTING[..tile.rows].iter().enumerate() {
+                    m.store(out, at + row * WIDEST, m.fma(splat(m, number), down, top));
+                }
+            }
+        }
+    );
+    #[cfg(target_arch = "x86_64")]
+    if let Some(routine) = grid.pixel_by_pixel.routine(&grid.call) {
+        return routine.run(registers);
+    }
+    lattice::call(m, &grid.call, registers);
 }
 
 #[inline(always)]

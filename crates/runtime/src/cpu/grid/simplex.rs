@@ -7,42 +7,39 @@ use super::{Vertices, set_bits, splat as all};
 use crate::cpu::execute::outlined;
 use crate::cpu::lattice::Seeding;
 use crate::cpu::registers::{Registers, Vectors, Writer};
-use crate::cpu::tape::{Call, Sum, WIDEST};
+use crate::cpu::tape::{Call, GridCall, Sum, WIDEST};
 use crate::cpu::tile::{COUNTING, Ramp, Tile, counting, real};
 use fearless_simd::prelude::*;
 use matgraph_kernels::simplex::{REACH_SQUARED, falloff, falloff_power, scale, unskewed};
 use matgraph_kernels::{Exact, Lanes, Machine, hash, per_axis};
 
 /// With fewer pixels than this for each vertex to try, going pixel by pixel is quicker.
-const FEWEST_PIXELS: f64 = 16.0;
+const FEWEST_PIXELS: f64 = 48.0;
 
-/// Runs the call, or returns false if this path does not suit it.
+pub(super) fn suits(ramps: &[Ramp], tile: &Tile) -> bool {
+    let vertices: f64 = ramps.iter().map(|ramp| ramp.extent(tile) + 2.0).product();
+    vertices * FEWEST_PIXELS <= real(tile.samples() * (ramps.len() - 1).pow(2))
+}
+
 pub(super) fn splat<S: Simd, const D: usize>(
     m: Lanes<S>,
-    call: &Call,
-    ramps: [Ramp; D],
+    grid: &GridCall,
     tile: &Tile,
     registers: &Registers,
-) -> bool {
-    let vertices: f64 = ramps.iter().map(|ramp| ramp.extent(tile) + 2.0).product();
-    if vertices * FEWEST_PIXELS > real(tile.samples() * (D - 1)) {
-        return false;
-    }
+) {
+    let (call, ramps) = (&grid.call, per_axis!(D, axis => tile.ramp(grid.position[axis])));
     let plane = Plane::new(call, ramps, tile, registers);
-    let mut channel = 0;
-    while channel < 4 {
-        let is_plain = |index: usize| index < 4 && call.wants(index) && !call.wants_slope(index);
-        if is_plain(channel) && is_plain(channel + 1) {
-            outlined!(m, plane.add::<S, 2, false>(m, channel));
-            channel += 1;
-        } else if is_plain(channel) {
-            outlined!(m, plane.add::<S, 1, false>(m, channel));
-        } else if call.wants(channel) {
-            outlined!(m, plane.add::<S, 1, true>(m, channel));
+    for first in [0, 2] {
+        let has_slopes = call.wants_slope(first) || call.wants_slope(first + 1);
+        let only = first + usize::from(!call.wants(first));
+        match (call.wants(first) && call.wants(first + 1), has_slopes) {
+            (true, false) => outlined!(m, plane.add::<S, 2, false>(m, first)),
+            (true, true) => outlined!(m, plane.add::<S, 2, true>(m, first)),
+            (false, true) => outlined!(m, plane.add::<S, 1, true>(m, only)),
+            (false, false) if call.wants(only) => outlined!(m, plane.add::<S, 1, false>(m, only)),
+            (false, false) => {}
         }
-        channel += 1;
     }
-    true
 }
 
 /// A tile in the space of the noise.
@@ -72,15 +69,16 @@ struct Reach<F, const D: usize, const N: usize> {
     /// For each channel, the gradient's ramp: its first value, and its steps across and down.
     ramps: [[F; 3]; N],
     /// The two terms of a slope: the gradient, and the way out from the vertex.
-    push: [F; D],
+    pushes: [[F; D]; N],
     outward: [F; D],
 }
 
-/// Where the values of `N` channels go, and the slopes of the first.
+/// Where the values of `N` channels go, and their slopes.
 struct Sinks<'a, const D: usize, const N: usize> {
     values: [Writer<'a>; N],
     weights: [f64; N],
-    slopes: [Writer<'a>; D],
+    slopes: [[Writer<'a>; D]; N],
+    slope_weights: [[f32; D]; N],
     /// The steps of [`Reach::outward`] across and down.
     outward: [[f64; D]; 2],
 }
@@ -148,19 +146,20 @@ impl<'a, const D: usize> Plane<'a, D> {
         out
     }
 
-    /// Adds `N` channels from `first` on, and with `SLOPES` the slopes of one.
+    /// Adds `N` channels from `first` on, and with `SLOPES` their slopes.
     #[inline(always)]
     fn add<S: Simd, const N: usize, const SLOPES: bool>(&self, m: Lanes<S>, first: usize) {
         let (call, tile) = (self.call, self.tile);
         let values = per_axis!(N, index => self.start(m, call.sum(first + index, 0)));
         let weights = per_axis!(N, index => f64::from(call.sum(first + index, 0).weight));
-        let slopes = per_axis!(D, axis => if SLOPES { self.start(m, call.sum(first, 1 + axis)) } else { values[0] });
-        let pushes = per_axis!(D, axis => scale(D) * f64::from(call.sum(first, 1 + axis).weight));
-        let pulls = per_axis!(D, axis => -2.0 * falloff_power(D) * f64::from(call.sum(first, 1 + axis).weight));
+        let slopes = per_axis!(N, index => per_axis!(D, axis => if SLOPES { self.start(m, call.sum(first + index, 1 + axis)) } else { values[0] }));
+        let slope_weights =
+            per_axis!(N, index => per_axis!(D, axis => call.sum(first + index, 1 + axis).weight));
+        let pull = -2.0 * falloff_power(D);
         // Slopes are in lattice coordinates, so both of their terms are unskewed once more.
         let outward = [unskewed(Exact, self.across), unskewed(Exact, self.down)];
-        let outward = per_axis!(2, step => per_axis!(D, axis => outward[step][axis] * pulls[axis]));
-        let sinks = Sinks { values, weights, slopes, outward };
+        let outward = per_axis!(2, step => per_axis!(D, axis => outward[step][axis] * pull));
+        let sinks = Sinks { values, weights, slopes, slope_weights, outward };
 
         let seeding = Seeding::<_, D>::load(m, call, self.registers, 0, true);
         let lattice = seeding.lattice();
@@ -205,10 +204,9 @@ impl<'a, const D: usize> Plane<'a, D> {
                 let terms = [offset, floats(m, self.across), floats(m, self.down)];
                 per_axis!(3, term => m.dot(gradients[index], terms[term]) * weight)
             });
-            let (push, outward) = (unskewed(m, gradients[0]), unskewed(m, offset));
-            let push = per_axis!(D, axis => push[axis] * m.float(pushes[axis]));
-            let outward = per_axis!(D, axis => outward[axis] * m.float(pulls[axis]));
-            let reach = Reach { along, aside, disc, ramps, push, outward };
+            let pushes = per_axis!(N, index => unskewed(m, per_axis!(D, axis => gradients[index][axis] * m.float(scale(D)))));
+            let outward = unskewed(m, per_axis!(D, axis => offset[axis] * m.float(pull)));
+            let reach = Reach { along, aside, disc, ramps, pushes, outward };
             let ends = [bands[0], bands[1], strips[0], strips[1]];
             let ends = per_axis!(4, end => m.to_int(ends[end]));
             for lane in set_bits(reaches.to_bitmask()) {
@@ -245,19 +243,21 @@ impl<'a, const D: usize> Plane<'a, D> {
                     .store_slice(&mut heights[channel][slots.clone()]);
             }
         }
-        let push = per_axis!(D, axis => all(m, reach.push[axis][lane]));
+        let slope_weights = per_axis!(N, channel => per_axis!(D, axis => all(m, sinks.slope_weights[channel][axis])));
+        let pushes = per_axis!(N, channel => per_axis!(D, axis => all(m, reach.pushes[channel][axis][lane]) * slope_weights[channel][axis]));
+        let descents = per_axis!(N, channel => per_axis!(D, axis => m.float(sinks.outward[1][axis]) * slope_weights[channel][axis]));
         for strip in left..right {
             let (columns, at) = (counting(m, strip * lanes), self.tile.at(strip * lanes, 0));
             let along = m.fma(columns, m.float(self.stride), all(m, reach.along[lane]));
             let (squared, rises) =
                 (along * along, per_axis!(N, channel => columns * ramps[channel][1]));
             let outward = per_axis!(D, axis => m.fma(columns, m.float(sinks.outward[0][axis]), all(m, reach.outward[axis][lane])));
+            let outward = per_axis!(N, channel => per_axis!(D, axis => outward[axis] * slope_weights[channel][axis]));
             // A row out of reach gains exact zeros.
             for band in top..bottom.min(Tile::MOST_ROWS / Tile::BAND) {
                 let first = at + band * Tile::BAND * WIDEST;
                 let values = per_axis!(N, channel => sinks.values[channel].run::<{ Tile::BAND * WIDEST }>(first));
-                let slopes =
-                    per_axis!(D, axis => sinks.slopes[axis].run::<{ Tile::BAND * WIDEST }>(first));
+                let slopes = per_axis!(N, channel => per_axis!(D, axis => sinks.slopes[channel][axis].run::<{ Tile::BAND * WIDEST }>(first)));
                 for index in 0..Tile::BAND {
                     let (row, at) = (band * Tile::BAND + index, first % WIDEST + index * WIDEST);
                     let (number, chord) = (all(m, COUNTING[row]), all(m, chords[row]));
@@ -274,10 +274,13 @@ impl<'a, const D: usize> Plane<'a, D> {
                             if SLOPES { ramp * m.float(sinks.weights[channel]) } else { ramp };
                         m.store(out, at, m.fma(weight, term, m.load(out.reader(), at)));
                         for axis in 0..if SLOPES { D } else { 0 } {
-                            let outward =
-                                m.fma(number, m.float(sinks.outward[1][axis]), outward[axis]);
-                            let sum = m.fma(weight, push[axis], m.load(slopes[axis].reader(), at));
-                            m.store(slopes[axis], at, m.fma(weight_slope * ramp, outward, sum));
+                            let (outward, out) = (
+                                m.fma(number, descents[channel][axis], outward[channel][axis]),
+                                slopes[channel][axis],
+                            );
+                            let sum =
+                                m.fma(weight, pushes[channel][axis], m.load(out.reader(), at));
+                            m.store(out, at, m.fma(weight_slope * ramp, outward, sum));
                         }
                     }
                 }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 /// What the inputs and outputs of a routine are.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shape {
-    /// Rows of samples, which it loops over.
-    Rows,
+    /// Rows of samples, which it loops over, in a tape with this many outputs.
+    Rows { channels: usize },
     /// The words of one sample.
     Sample,
 }
@@ -32,14 +32,14 @@ const NEVER: Id = Id::MAX;
 pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
     let mut encoder = Encoder { isa, code: Vec::with_capacity(8 * nodes.len()) };
     let window = 6 * isa.registers();
-    if shape == Shape::Sample {
+    let Shape::Rows { channels } = shape else {
         return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
-    }
+    };
     let vectors = if nodes.len() < SHORT { 2 } else { 1 };
     let start = encoder.start_loop();
     let lines = (vectors * isa.bytes()).div_ceil(64);
     encoder.prefetch(0, 3 * lines);
-    encoder.prefetch(1, lines);
+    encoder.prefetch(1, channels.min(16) * lines);
     Emitter::new(overlapped(&interleaved(&nodes, vectors), window), encoder, shape)
         .run(|encoder| encoder.repeat(start, vectors * isa.bytes()))
 }
@@ -204,7 +204,7 @@ impl Emitter {
 
     fn argument(&mut self, of_sample: Pointer, index: u32, vector: u8) -> Operand {
         match self.shape {
-            Shape::Rows => {
+            Shape::Rows { .. } => {
                 self.encoder.row(index as usize, usize::from(vector) * self.encoder.isa.bytes())
             }
             Shape::Sample => Operand::Word(of_sample, 4 * index as usize),

@@ -24,11 +24,20 @@ use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 use trace::{Node, Recorder, Vector};
 
+/// What the routines of a tape have in common.
+#[derive(Debug)]
+struct Target {
+    isa: Isa,
+    constants: Vec<Line>,
+    channels: usize,
+}
+
 /// Replaces runs of instructions by routines. The registers of the tape must not be allocated yet.
 pub(super) fn compile(tape: &mut Tape, isa: Isa) {
-    let constants: Arc<[Line]> = tape.constants[..].into();
+    let target =
+        Arc::new(Target { isa, constants: tape.constants.clone(), channels: tape.outputs.len() });
     for grid in &mut tape.grid {
-        grid.pixel_by_pixel.target = Some((isa, constants.clone()));
+        grid.pixel_by_pixel.target = Some(target.clone());
     }
     let mut instructions = std::mem::take(&mut tape.instructions);
     let is_native = native_instructions(&instructions);
@@ -36,8 +45,7 @@ pub(super) fn compile(tape: &mut Tape, isa: Isa) {
     for run in is_native.chunk_by(|a, b| a == b).rev() {
         let mut own = instructions.split_off(instructions.len() - run.len());
         if run[0]
-            && let Some(routine) =
-                routine(&own, &tape.constants, |place| read_later.contains(&place), isa)
+            && let Some(routine) = routine(&own, &target, |place| read_later.contains(&place))
         {
             own = Vec::from_iter(
                 (!routine.outputs.is_empty()).then(|| Instruction::Native(routine.into())),
@@ -52,15 +60,14 @@ pub(super) fn compile(tape: &mut Tape, isa: Isa) {
 /// The routine for a grid call whose cells are too small for its path. Most never need theirs.
 #[derive(Debug, Default)]
 pub(super) struct LoneCall {
-    target: Option<(Isa, Arc<[Line]>)>,
+    target: Option<Arc<Target>>,
     routine: OnceLock<Option<Routine>>,
 }
 
 impl LoneCall {
     pub fn routine(&self, call: &Call) -> Option<&Routine> {
-        let (isa, constants) = self.target.as_ref()?;
-        let compile =
-            || routine(&[Instruction::Call(call.clone().into())], constants, |_| true, *isa);
+        let target = self.target.as_ref()?;
+        let compile = || routine(&[Instruction::Call(call.clone().into())], target, |_| true);
         self.routine.get_or_init(compile).as_ref()
     }
 }
@@ -108,12 +115,11 @@ fn native_instructions(instructions: &[Instruction]) -> Vec<bool> {
 
 fn routine(
     instructions: &[Instruction],
-    constants: &[Line],
+    target: &Target,
     is_output: impl Fn(Place) -> bool,
-    isa: Isa,
 ) -> Option<Routine> {
     let trace = RefCell::default();
-    let mut translator = Translator::new(Recorder(&trace), constants);
+    let mut translator = Translator::new(Recorder(&trace), &target.constants);
     let mut outputs = Vec::new();
     for instruction in instructions {
         for (place, value) in translator.instruction(instruction)? {
@@ -130,7 +136,7 @@ fn routine(
             *row = (outputs.len() + inputs.len() - 1) as u32;
         }
     }
-    Routine::new(nodes, isa, outputs, inputs)
+    Routine::new(nodes, target, outputs, inputs)
 }
 
 /// Compiles a tape for points whole, unless it reads an image.

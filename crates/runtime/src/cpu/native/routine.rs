@@ -3,6 +3,7 @@
 //! A routine touches only its rows, its constants and its spills, at offsets that no data decides.
 #![allow(unsafe_code)]
 
+use super::Target;
 use super::emit::{self, Emitted, Shape};
 use super::trace::Node;
 use super::x86::Isa;
@@ -68,11 +69,15 @@ impl Routine {
     /// The nodes number their rows with the outputs first.
     pub(super) fn new(
         nodes: Vec<Node>,
-        isa: Isa,
+        Target { isa, channels, .. }: &Target,
         outputs: Vec<Place>,
         inputs: Vec<Place>,
     ) -> Option<Self> {
-        Some(Self { code: Code::new(nodes, isa, Shape::Rows)?, outputs, inputs })
+        Some(Self {
+            code: Code::new(nodes, *isa, Shape::Rows { channels: *channels })?,
+            outputs,
+            inputs,
+        })
     }
 
     /// The scratch memory that it needs: for spills, and for a table of its rows.

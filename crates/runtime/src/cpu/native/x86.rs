@@ -225,6 +225,8 @@ impl Encoder {
         let scratch = Pointer::Scratch as u8;
         self.general(&[0x8b], scratch, Pointer::Offset, None);
         self.general(&[0x0f, 0xaf], scratch, Pointer::Upcoming, Some(16 * stream + 8));
+        self.general(&[0xc1], 5, Pointer::Scratch, None);
+        self.code.push(4);
         self.general(&[0x03], scratch, Pointer::Upcoming, Some(16 * stream));
         for line in 0..lines {
             self.general(&[0x0f, 0x18], 2, Pointer::Scratch, Some(64 * line));
