@@ -1,131 +1,241 @@
-//! Times the CPU engine on one thread, beside quick-noise in the same run.
+//! Times the CPU engine through the Rust library, beside quick-noise and fastnoise-lite.
 //!
-//! The peer is a separate program, so that it can be built for the native CPU while matgraph is
-//! the ordinary release build. The two take turns, and each keeps its best time.
+//! The peers are a separate program, so that they can be built for the native CPU while matgraph
+//! is the ordinary release build.
 
 use anyhow::{Context, Result, ensure};
-use clap::Parser;
-use matgraph_ir::{Program, Request, Root};
-use matgraph_runtime::{Points, View, cpu::Evaluator};
-use std::path::{Path, PathBuf};
-use std::{hint::black_box, process::Command, time::Instant};
+use clap::{Parser, ValueEnum};
+use matgraph::{Backend, Coordinates, Evaluator, Material, Request, View};
+use matgraph_bench::{
+    Table, best_in_turns, figure, geometric_mean, in_repository, timed, times, workload,
+};
+use std::{convert::Infallible, fs, hint::black_box, path::PathBuf, process::Command};
 
-const HERE: &str = env!("CARGO_MANIFEST_DIR");
 const WORKLOADS: [&str; 8] =
     ["simplex", "warp1", "warp2", "ridge", "solid", "perlin", "value", "cellular"];
+/// The side of the image, the cells across it, and the octaves.
+type Setting = (u32, f32, u32);
+const USUAL: Setting = (1024, 3.0, 5);
+const OTHERS: [Setting; 10] = [
+    (16, 1.0, 3),
+    (100, 2.0, 4),
+    (257, 1.0, 5),
+    (777, 5.0, 2),
+    (1024, 16.0, 5),
+    (2048, 8.0, 8),
+    (3001, 40.0, 3),
+    (8192, 6.0, 6),
+    (1024, 64.0, 5),
+    (1024, 1024.0, 5),
+];
 const ROUNDS: usize = 3;
 
-/// Prints a Markdown table of milliseconds and ratios.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Images,
+    Sizes,
+    Points,
+}
+
+/// Prints Markdown tables of milliseconds and ratios.
 #[derive(Parser)]
 struct Options {
-    /// Workloads to run; all by default.
-    #[arg(value_parser = WORKLOADS)]
-    workloads: Vec<String>,
-    /// The side of the image. Its square is the number of scattered points.
-    #[arg(long, default_value_t = 1024)]
-    size: u32,
-    /// Cells across the image in the first octave.
-    #[arg(long, default_value_t = 3.0)]
-    scale: f64,
-    /// Runs in each of three rounds.
-    #[arg(long, default_value_t = 5)]
-    runs: usize,
+    /// The tables to print.
+    #[arg(default_values = ["images", "sizes", "points"])]
+    parts: Vec<Part>,
 }
 
 fn main() -> Result<()> {
-    let options = Options::parse();
+    let (options, peer) = (Options::parse(), build_peer()?);
+    let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
-    let peer = build_peer()?;
-    println!(
-        "| Workload | Image | quick-noise | Speed-up | Points | quick-noise | Speed-up | With gradient | Antialiased |"
-    );
-    println!("|---|---|---|---|---|---|---|---|---|");
-    let is_chosen = |name: &&str| {
-        options.workloads.is_empty() || options.workloads.iter().any(|chosen| chosen == name)
-    };
-    for name in WORKLOADS.into_iter().filter(is_chosen) {
-        let program =
-            matgraph_graph::load_file(Path::new(HERE).join(format!("workloads/{name}.yaml")))?
-                .program;
-        let mut best = [f64::MAX; 6];
-        for _ in 0..ROUNDS {
-            let times = round(name, &program, &peer, &options)?;
-            best = std::array::from_fn(|index| best[index].min(times[index]));
+    for part in options.parts {
+        match part {
+            Part::Images => images(&peer, &two_threads)?,
+            Part::Sizes => sizes(&peer)?,
+            Part::Points => points(&peer)?,
         }
-        let [image, peer_image, points, peer_points, gradient, filtered] = best;
-        let pair =
-            |ours: f64, theirs: f64| format!("{ours:.3} | {theirs:.3} | {:.2}x", theirs / ours);
-        println!(
-            "| {name} | {} | {} | {:.2}x | {:.2}x |",
-            pair(image, peer_image),
-            pair(points, peer_points),
-            gradient / points,
-            filtered / image
-        );
     }
     Ok(())
 }
 
-fn round(name: &str, program: &Program, peer: &Path, options: &Options) -> Result<[f64; 6]> {
-    let view = View::new(options.size, options.size);
-    let mut bindings = program.bindings();
-    bindings.params[0][0] = options.scale;
+fn images(peer: &Peer, two_threads: &rayon::ThreadPool) -> Result<()> {
+    let table =
+        Table::new(["Image", "matgraph", "quick-noise", "Speed-up", "Antialiased", "Two threads"]);
+    let mut ratios = Vec::new();
+    for name in WORKLOADS {
+        let case = Case::new(name, USUAL)?;
+        let [ours, theirs, filtered, shared] = best_in_turns(
+            ROUNDS,
+            [
+                &mut || case.image(false),
+                &mut || peer.time(&case, "image"),
+                &mut || case.image(true),
+                &mut || two_threads.install(|| case.image(false)),
+            ],
+        )?;
+        ratios.push(theirs / ours);
+        table.row([
+            name.into(),
+            figure(ours),
+            figure(theirs),
+            times(theirs / ours),
+            times(filtered / ours),
+            times(ours / shared),
+        ]);
+    }
+    println!("\nGeometric mean {}.", times(geometric_mean(&ratios)));
+    Ok(())
+}
+
+fn sizes(peer: &Peer) -> Result<()> {
+    let mut titles = ["Side, cells, octaves"; WORKLOADS.len() + 2];
+    titles[1..=WORKLOADS.len()].copy_from_slice(&WORKLOADS);
+    titles[WORKLOADS.len() + 1] = "Mean";
+    let table = Table::new(titles);
+    for setting @ (side, cells, octaves) in OTHERS {
+        let mut ratios = Vec::new();
+        for name in WORKLOADS {
+            let case = Case::new(name, setting)?;
+            let rounds = ROUNDS.min(case.runs());
+            let [ours, theirs] = best_in_turns(
+                rounds,
+                [&mut || case.image(false), &mut || peer.time(&case, "image")],
+            )?;
+            ratios.push(theirs / ours);
+        }
+        ratios.push(geometric_mean(&ratios));
+        table.row(std::array::from_fn(|column| match column {
+            0 => format!("{side}, {cells}, {octaves}"),
+            _ => times(ratios[column - 1]),
+        }));
+    }
+    Ok(())
+}
+
+fn points(peer: &Peer) -> Result<()> {
+    let table = Table::new([
+        "Points",
+        "matgraph",
+        "quick-noise",
+        "Speed-up",
+        "With gradient",
+        "One a call",
+        "fastnoise-lite",
+        "Speed-up",
+    ]);
     let mut random = fastrand::Rng::with_seed(1);
-    let solid: Vec<_> =
-        (0..view.samples()).map(|_| [random.f32(), random.f32(), random.f32()]).collect();
+    let solid: Vec<_> = (0..USUAL.0.pow(2)).map(|_| [(); 3].map(|()| random.f32())).collect();
     let flat: Vec<_> = solid.iter().map(|&[u, v, _]| [u, v]).collect();
-    let value = || "value".to_owned();
-    let (points, gradient) = match name {
-        "solid" => (Points::Position(&solid), Root::PositionGradient(value())),
-        _ => (Points::Uv(&flat), Root::UvGradient(value())),
-    };
-    let ours = |gradient: Option<Root>, antialias, points: Option<Points>| -> Result<f64> {
-        let request = Request {
-            roots: [Root::Value(value())].into_iter().chain(gradient).collect(),
-            antialias,
+    for name in WORKLOADS {
+        let case = Case::new(name, USUAL)?;
+        let [ours, theirs, gradient, single, their_single] = if name == "solid" {
+            case.scattered(peer, &solid)?
+        } else {
+            case.scattered(peer, &flat)?
         };
-        let evaluator = Evaluator::new(&program.specialize(&request)?, &bindings, view.pixel());
-        let mut out = vec![1.0; view.samples() * evaluator.channels()];
-        let times = (0..options.runs).map(|_| {
-            let start = Instant::now();
-            match points {
-                Some(points) => evaluator.sample(points, black_box(&mut out)),
-                None => evaluator.render(&view, black_box(&mut out)),
-            }
-            start.elapsed().as_secs_f64() * 1e3
-        });
-        Ok(times.fold(f64::MAX, f64::min))
-    };
-    let theirs = |layout: &str| -> Result<f64> {
-        let numbers =
-            [options.size.to_string(), options.scale.to_string(), options.runs.to_string()];
-        let output = Command::new(peer).args([name, layout]).args(numbers).output()?;
+        table.row([
+            name.into(),
+            figure(ours),
+            figure(theirs),
+            times(theirs / ours),
+            times(gradient / ours),
+            figure(single),
+            figure(their_single),
+            times(their_single / single),
+        ]);
+    }
+    Ok(())
+}
+
+/// A workload in one setting.
+struct Case {
+    name: &'static str,
+    setting: Setting,
+    material: Material,
+}
+
+impl Case {
+    fn new(name: &'static str, setting @ (_, cells, octaves): Setting) -> Result<Self> {
+        let text = fs::read_to_string(workload(name))?;
+        let mut material =
+            Material::parse(&text.replace("octaves=5", &format!("octaves={octaves}")))?;
+        material.set("scale", cells)?;
+        Ok(Self { name, setting, material })
+    }
+
+    /// Small jobs need many runs to show their best.
+    fn runs(&self) -> usize {
+        (8_000_000 / self.setting.0.pow(2) as usize).clamp(2, 500)
+    }
+
+    fn best(&self, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+        Ok(best_in_turns(self.runs(), [&mut || timed(&mut work)])?[0])
+    }
+
+    fn image(&self, antialias: bool) -> Result<f64> {
+        let view = View::new(self.setting.0, self.setting.0);
+        let mut renderer =
+            self.material.renderer(&Request::values(["value"], antialias), &Backend::Cpu)?;
+        let mut out = vec![1.0; view.samples()];
+        self.best(|| Ok(renderer.render(&view, black_box(&mut out))?))
+    }
+
+    fn scattered(&self, peer: &Peer, points: &[impl Coordinates]) -> Result<[f64; 5]> {
+        let (value, gradient) =
+            (self.material.evaluator("value")?, self.material.evaluator_with_gradient("value")?);
+        let batch = |evaluator: &Evaluator| {
+            let mut out = vec![1.0; points.len() * evaluator.channels()];
+            self.best(|| {
+                evaluator.points(points, black_box(&mut out));
+                Ok(())
+            })
+        };
+        let one_by_one = || {
+            points.iter().for_each(|&point| {
+                black_box(value.at::<1>(black_box(point)));
+            });
+            Ok::<_, Infallible>(())
+        };
+        best_in_turns(
+            ROUNDS,
+            [
+                &mut || batch(&value),
+                &mut || peer.time(self, "points"),
+                &mut || batch(&gradient),
+                &mut || timed(one_by_one),
+                &mut || peer.time(self, "single"),
+            ],
+        )
+    }
+}
+
+struct Peer(PathBuf);
+
+impl Peer {
+    fn time(&self, case: &Case, layout: &str) -> Result<f64> {
+        let (side, cells, octaves) = case.setting;
+        let runs = if layout == "single" { 1 } else { case.runs() };
+        let numbers = [side.to_string(), cells.to_string(), octaves.to_string(), runs.to_string()];
+        let output = Command::new(&self.0).args([case.name, layout]).args(numbers).output()?;
         ensure!(
             output.status.success(),
             "the peer failed: {}",
             String::from_utf8_lossy(&output.stderr)
         );
         Ok(String::from_utf8(output.stdout)?.trim().parse()?)
-    };
-    Ok([
-        ours(None, false, None)?,
-        theirs("image")?,
-        ours(None, false, Some(points))?,
-        theirs("points")?,
-        ours(Some(gradient), false, Some(points))?,
-        ours(None, true, None)?,
-    ])
+    }
 }
 
-fn build_peer() -> Result<PathBuf> {
-    let target = Path::new(HERE).join("../../target/peer");
+fn build_peer() -> Result<Peer> {
+    let target = in_repository("target/peer");
     let status = Command::new(env!("CARGO"))
-        .args(["build", "--quiet", "--release", "--target-dir"])
+        .args(["build", "--quiet", "--release", "--locked", "--target-dir"])
         .arg(&target)
-        .current_dir(Path::new(HERE).join("peer"))
+        .current_dir(in_repository("crates/bench/peer"))
         .env("RUSTFLAGS", "-C target-cpu=native")
         .status()
         .context("cannot run cargo")?;
     ensure!(status.success(), "cannot build the peer");
-    Ok(target.join("release/matgraph-bench-peer"))
+    Ok(Peer(target.join("release/matgraph-bench-peer")))
 }

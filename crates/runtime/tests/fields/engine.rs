@@ -44,6 +44,47 @@ fn images_match_the_reference_at_every_level() {
     }
 }
 
+/// Each path gives way to another as cells shrink, whether or not the pixel is known beforehand.
+#[test]
+fn cells_of_any_size_match_the_reference() {
+    let fields = [
+        "fbm(P, octaves=3)",
+        "fbm(P, basis=perlin, octaves=3)",
+        "fbm(P, basis=value, octaves=3) + uv.x",
+        "noise(vec3(P, 0.4), basis=perlin, channels=2)",
+        "cellular(P).f1",
+        "cellular(P + P.yx * 0.3, metric=chebyshev).f1",
+    ];
+    let view = View::new(83, 70);
+    for field in fields {
+        for cells in [0.5, 2.0, 5.0, 9.0, 25.0, 70.0] {
+            let subject = Subject::of(&field.replace('P', &format!("(uv * {cells:?})")));
+            let exact = subject.exact(pixels(&view));
+            for pixel in [[0.0; 2], view.pixel()] {
+                let error = largest_error(&render(&subject.evaluator(false, pixel), &view), &exact);
+                assert!(error < 5e-6 * (1.0 + cells), "{field} is off by {error} at {cells} cells");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_point_has_the_bits_that_it_has_in_a_batch() {
+    // So many values are live at once that some have to leave their registers.
+    let terms: Vec<_> = (1..50).map(|index| format!("sin(uv.x * {index})")).collect();
+    let crowded = format!("({}) * cellular(uv).edge + {}", terms.join(" + "), terms.join(" * "));
+    let points = random_points(100, 3.0);
+    for field in FIELDS.into_iter().chain([crowded.as_str()]) {
+        let subject = Subject::of(field);
+        let (evaluator, batch) = (subject.evaluator(false, [0.0; 2]), subject.sample(&points));
+        for (&point, expected) in points.iter().zip(batch.chunks(evaluator.channels())) {
+            let mut alone = vec![0.0; expected.len()];
+            evaluator.at(point, &mut alone);
+            assert_eq!(alone, expected, "{field}");
+        }
+    }
+}
+
 #[test]
 fn windows_and_threads_change_no_bit() {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
