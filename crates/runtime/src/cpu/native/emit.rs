@@ -35,13 +35,22 @@ pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
     let Shape::Rows { channels } = shape else {
         return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
     };
-    let vectors = if nodes.len() < SHORT { 2 } else { 1 };
+    let vectors = if unguarded(&nodes) < SHORT && nodes.len() < 4 * SHORT { 2 } else { 1 };
     let start = encoder.start_loop();
     let lines = (vectors * isa.bytes()).div_ceil(64);
     encoder.prefetch(0, 3 * lines);
     encoder.prefetch(1, channels.min(16) * lines);
     Emitter::new(overlapped(&interleaved(&nodes, vectors), window), encoder, shape)
         .run(|encoder| encoder.repeat(start, vectors * isa.bytes()))
+}
+
+/// How many nodes always run.
+fn unguarded(nodes: &[Node]) -> usize {
+    let depths = nodes.iter().scan(0, |depth, node| {
+        *depth += i32::from(matches!(node, Node::Skip(_))) - i32::from(matches!(node, Node::Resume));
+        Some(*depth)
+    });
+    depths.filter(|&depth| depth == 0).count()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,6 +66,8 @@ struct Guard {
     first: Id,
     jump: usize,
     before: Holders,
+    /// The values that were only in registers.
+    unspilled: Vec<Id>,
 }
 
 struct Emitter {
@@ -165,27 +176,39 @@ impl Emitter {
             }
             Node::Skip(condition) => {
                 let register = self.in_register(condition);
-                // A spill inside the guard might not happen.
-                self.holders.into_iter().flatten().for_each(|id| self.spill(id));
                 let jump = self.encoder.skip_unless(register);
-                self.guards.push(Guard { first: self.now, jump, before: self.holders });
+                let unspilled = self.holders.into_iter().flatten().filter(|&id| self.locations[id as usize].spill.is_none()).collect();
+                self.guards.push(Guard { first: self.now, jump, before: self.holders, unspilled });
             }
             Node::Resume => self.resume(),
         }
         None
     }
 
-    /// A register keeps its value if both ways agree on it. A result of the guard is never chosen
-    /// where the guard was skipped, so whatever is in its register will do.
+    /// Puts values back where they were before a guard, so that skipping it costs nothing. Its own
+    /// results are never chosen where it was skipped, so whatever is in their places will do.
     fn resume(&mut self) {
-        let guard = self.guards.pop().expect("a guard is open");
-        self.encoder.land(guard.jump);
-        for (register, before) in guard.before.into_iter().enumerate() {
-            let is_result = |id: Id| id > guard.first && !self.is_given(id);
-            if self.holders[register].is_some_and(|id| Some(id) != before && !is_result(id)) {
-                self.vacate(register as Register);
+        let Guard { first, jump, before, unspilled } = self.guards.pop().expect("a guard is open");
+        let before = before.map(|id| id.filter(|&id| self.next_use[id as usize] != NEVER));
+        for (register, before) in (0..).zip(before) {
+            let Some(id) = self.holders[usize::from(register)] else { continue };
+            let is_result = id > first && !self.is_given(id);
+            if before != Some(id) && !(is_result && before.is_none()) {
+                self.spill(id);
+                self.vacate(register);
             }
         }
+        for (register, id) in (0..).zip(before) {
+            if let Some(id) = id.filter(|&id| self.is_in_memory(id)) {
+                let from = self.find(id);
+                self.encoder.load(register, from);
+                self.assign(register, id);
+            }
+        }
+        for id in unspilled {
+            self.free_spills.extend(self.locations[id as usize].spill.take());
+        }
+        self.encoder.land(jump);
     }
 
     /// Whether a value is in memory from the start.
