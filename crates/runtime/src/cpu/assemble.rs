@@ -49,11 +49,9 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
         _ => flat.channels.iter().map(|&value| assembler.place(value)).collect(),
     };
     let Assembler { grid, instructions, constants, writers, .. } = assembler;
-    // Slopes triple the sums that a grid call keeps in the cache.
-    let has_slopes = grid.iter().any(|grid| (0..4).any(|index| grid.call.wants_slope(index)));
-    let tile_rows = Tile::MOST_ROWS / if has_slopes { 2 } else { 1 };
+    let tile = grid::tile_size(&grid);
     let (registers, atlas) = (writers.len(), flat.atlas.clone());
-    Tape { grid, instructions, constants, registers, batch_registers: 0, tile_rows, outputs, atlas }
+    Tape { grid, instructions, constants, registers, batch_registers: 0, tile, outputs, atlas }
 }
 
 /// For each vector, how many of its components are read one by one.

@@ -104,10 +104,11 @@ impl Evaluator {
 
     /// Compiles now for every kind of query, and sets this thread's scratch memory aside.
     pub fn prepare(&self) {
-        Registers::with(self.for_images(), Tile::MOST_SAMPLES, |_| {});
-        Registers::with(self.for_points(), Tile::MOST_SAMPLES, |_| {});
-        #[cfg(target_arch = "x86_64")]
-        [self.for_images(), self.for_points()].into_iter().for_each(native::prepare);
+        for tape in [self.for_images(), self.for_points()] {
+            Registers::with(tape, tape.tile[0] * tape.tile[1], |_| {});
+            #[cfg(target_arch = "x86_64")]
+            native::prepare(tape);
+        }
         self.at([0.0; 3], &mut vec![0.0; self.channels()]);
     }
 
@@ -165,7 +166,7 @@ impl Evaluator {
             return;
         }
         let (window, tape) = (view.window, self.for_view(view));
-        let [_, rows] = Tile::shape(view, tape.tile_rows);
+        let [_, rows] = Tile::shape(view, tape.tile);
         let row_length = window.width as usize * self.channels();
         let head_rows = (rows - window.y % rows).min(window.height);
         let (head, rest) = out.split_at_mut(head_rows as usize * row_length);
@@ -192,7 +193,7 @@ impl Evaluator {
 
     /// Computes the rows of the window that lie in one row of tiles.
     fn render_strip(&self, tape: &Tape, view: &View, first_row: u32, out: &mut [f32]) {
-        let (shape, window) = (Tile::shape(view, tape.tile_rows), view.window);
+        let (shape, window) = (Tile::shape(view, tape.tile), view.window);
         let (left, right) = (window.x as usize, window.x as usize + window.width as usize);
         let (width, skipped_rows) = (shape[0] as usize, first_row % shape[1]);
         let pitch = window.width as usize * self.channels();

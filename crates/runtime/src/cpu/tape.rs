@@ -36,8 +36,8 @@ pub(super) struct Tape {
     pub constants: Vec<Line>,
     pub registers: usize,
     pub batch_registers: usize,
-    /// The most rows in a tile, a power of two.
-    pub tile_rows: usize,
+    /// The most columns and rows in a tile, both powers of two.
+    pub tile: [usize; 2],
     pub outputs: Vec<Place>,
     pub atlas: std::sync::Arc<matgraph_ir::Atlas>,
 }
@@ -190,6 +190,6 @@ impl Tape {
     /// first-level cache, but enough to hide the cost of interpreting.
     #[inline(always)]
     pub fn block(&self) -> usize {
-        if self.registers > 12 { 256 } else { self.tile_rows * WIDEST }
+        if self.registers > 12 { 256 } else { self.tile[1] * WIDEST }
     }
 }

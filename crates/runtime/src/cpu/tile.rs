@@ -53,16 +53,15 @@ fn fit(length: u32, most: usize, step: usize) -> u32 {
 }
 
 impl Tile {
-    pub const MOST_COLUMNS: usize = 64;
+    pub const MOST_COLUMNS: usize = 256;
     pub const MOST_ROWS: usize = 64;
-    pub const MOST_SAMPLES: usize = Self::MOST_COLUMNS * Self::MOST_ROWS;
     /// A tile has a multiple of this many rows.
     pub const BAND: usize = 4;
 
     /// The columns and rows of a view's tiles. They do not depend on its window.
-    pub fn shape(view: &View, most_rows: usize) -> [u32; 2] {
+    pub fn shape(view: &View, [columns, rows]: [usize; 2]) -> [u32; 2] {
         let [width, height] = view.size;
-        [fit(width, Self::MOST_COLUMNS, WIDEST), fit(height, most_rows, Self::BAND)]
+        [fit(width, columns, WIDEST), fit(height, rows, Self::BAND)]
     }
 
     /// The tile of a view whose top left pixel is given. It is smaller at the edges of the image.
@@ -79,14 +78,21 @@ impl Tile {
         }
     }
 
-    /// A tile of full size at the origin, with pixels of this width and height.
+    /// A tile at the origin, with pixels of this width and height.
     pub fn typical([width, height]: [f64; 2]) -> Self {
-        Self {
-            columns: Self::MOST_COLUMNS,
-            rows: Self::MOST_ROWS,
-            first: [0.0; 3],
-            steps: [width, -height],
-        }
+        Self { columns: 0, rows: 0, first: [0.0; 3], steps: [width, -height] }.square()
+    }
+
+    /// A tile from the same pixel, of the one size that grid paths are chosen for.
+    pub fn square(&self) -> Self {
+        Self { columns: Self::MOST_ROWS, rows: Self::MOST_ROWS, ..*self }
+    }
+
+    /// At most `columns` of its columns, from `left` on.
+    pub fn part(&self, left: usize, columns: usize) -> Self {
+        let [u, v, z] = self.first;
+        let first = [u + self.steps[0] * real(left), v, z];
+        Self { columns: columns.min(self.columns - left), first, ..*self }
     }
 
     #[inline(always)]
@@ -129,8 +135,8 @@ impl Tile {
 }
 
 /// 0, 1, 2 and so on, for as many columns or rows as a tile has.
-pub(super) static COUNTING: [f32; 64] = {
-    let (mut numbers, mut index) = ([0.0; 64], 0);
+pub(super) static COUNTING: [f32; Tile::MOST_COLUMNS] = {
+    let (mut numbers, mut index) = ([0.0; Tile::MOST_COLUMNS], 0);
     while index < numbers.len() {
         numbers[index] = index as f32;
         index += 1;

@@ -34,13 +34,20 @@ pub(super) fn nearest<S: Simd>(
     metric: Metric,
     tile: &Tile,
     registers: &Registers,
-    canvas: Canvas,
+    mut canvas: Canvas,
 ) {
-    let (call, ramps) = (&grid.call, per_axis!(2, axis => tile.ramp(grid.position[axis])));
-    if metric == Metric::Euclidean && ramps[0].down == 0.0 && ramps[1].across == 0.0 {
-        outlined!(m, run::<S, true>(m, call, Metric::Euclidean, ramps, tile, registers, canvas))
-    } else {
-        outlined!(m, run::<S, false>(m, call, metric, ramps, tile, registers, canvas))
+    let ramps = |tile: &Tile| per_axis!(2, axis => tile.ramp(grid.position[axis]));
+    let [x, y] = ramps(tile);
+    let is_upright = metric == Metric::Euclidean && x.down == 0.0 && y.across == 0.0;
+    let width = if suits(&[x, y], tile) { tile.columns } else { tile.square().columns };
+    for left in (0..tile.columns).step_by(width) {
+        let part = tile.part(left, width);
+        let part = Part { call: &grid.call, registers, ramps: ramps(&part), part, tile, left };
+        if is_upright {
+            outlined!(m, part.paint::<S, true>(m, Metric::Euclidean, &mut canvas));
+        } else {
+            outlined!(m, part.paint::<S, false>(m, metric, &mut canvas));
+        }
     }
 }
 
@@ -127,53 +134,64 @@ impl Features {
     }
 }
 
-/// `UPRIGHT` says that each axis follows only the columns or only the rows.
-#[inline(always)]
-fn run<S: Simd, const UPRIGHT: bool>(
-    m: Lanes<S>,
-    call: &Call,
-    metric: Metric,
+/// The columns of a tile from `left` on that share a list of features.
+struct Part<'a> {
+    call: &'a Call,
+    registers: &'a Registers<'a>,
     ramps: [Ramp; 2],
-    tile: &Tile,
-    registers: &Registers,
-    mut canvas: Canvas,
-) {
-    let (mut in_tile, mut in_patch) = (Features::NONE, Features::NONE);
-    Features::around(m, call, ramps, tile, registers).near(
-        m,
-        metric,
-        ramps,
-        [0, 0, tile.columns, tile.rows],
-        &mut in_tile,
-    );
-    let (width, weight) = (SPAN * S::f32s::LEN, splat(m, call.sum(0, 0).weight));
-    for top in (0..tile.rows).step_by(PATCH_ROWS) {
-        for left in (0..tile.columns).step_by(width) {
-            let features = if in_tile.count <= FEW {
-                &in_tile
-            } else {
-                in_tile.near(m, metric, ramps, [left, top, width, PATCH_ROWS], &mut in_patch);
-                &in_patch
-            };
-            let across = per_axis!(2, axis => per_axis!(SPAN, index => line(m, 0.0, ramps[axis].across, counting(m, left + index * S::f32s::LEN))));
-            for top in (top..tile.rows.min(top + PATCH_ROWS)).step_by(ROWS) {
-                let down = per_axis!(2, axis => per_axis!(ROWS, row => splat(m, COUNTING[top + row]) * m.float(ramps[axis].down)));
-                let mut best = [[m.float(1e9); SPAN]; ROWS];
-                for (&x, &y) in features.from[0][..features.count].iter().zip(&features.from[1]) {
-                    for row in 0..ROWS {
-                        for index in 0..SPAN {
-                            let mut to = [across[0][index] + x, down[1][row] + y];
-                            if !UPRIGHT {
-                                to = [to[0] + down[0][row], to[1] + across[1][index]];
+    part: Tile,
+    tile: &'a Tile,
+    left: usize,
+}
+
+impl Part<'_> {
+    /// `UPRIGHT` says that each axis follows only the columns or only the rows.
+    #[inline(always)]
+    fn paint<S: Simd, const UPRIGHT: bool>(
+        &self,
+        m: Lanes<S>,
+        metric: Metric,
+        canvas: &mut Canvas,
+    ) {
+        let Self { call, registers, ramps, part: ref tile, .. } = *self;
+        let (mut in_tile, mut in_patch) = (Features::NONE, Features::NONE);
+        Features::around(m, call, ramps, tile, registers).near(
+            m,
+            metric,
+            ramps,
+            [0, 0, tile.columns, tile.rows],
+            &mut in_tile,
+        );
+        let (width, weight) = (SPAN * S::f32s::LEN, splat(m, call.sum(0, 0).weight));
+        for top in (0..tile.rows).step_by(PATCH_ROWS) {
+            for left in (0..tile.columns).step_by(width) {
+                let features = if in_tile.count <= FEW {
+                    &in_tile
+                } else {
+                    in_tile.near(m, metric, ramps, [left, top, width, PATCH_ROWS], &mut in_patch);
+                    &in_patch
+                };
+                let across = per_axis!(2, axis => per_axis!(SPAN, index => line(m, 0.0, ramps[axis].across, counting(m, left + index * S::f32s::LEN))));
+                for top in (top..tile.rows.min(top + PATCH_ROWS)).step_by(ROWS) {
+                    let down = per_axis!(2, axis => per_axis!(ROWS, row => splat(m, COUNTING[top + row]) * m.float(ramps[axis].down)));
+                    let mut best = [[m.float(1e9); SPAN]; ROWS];
+                    for (&x, &y) in features.from[0][..features.count].iter().zip(&features.from[1])
+                    {
+                        for row in 0..ROWS {
+                            for index in 0..SPAN {
+                                let mut to = [across[0][index] + x, down[1][row] + y];
+                                if !UPRIGHT {
+                                    to = [to[0] + down[0][row], to[1] + across[1][index]];
+                                }
+                                best[row][index] = m.min(best[row][index], metric.measure(m, to));
                             }
-                            best[row][index] = m.min(best[row][index], metric.measure(m, to));
                         }
                     }
-                }
-                for row in 0..ROWS {
-                    let pixels =
-                        per_axis!(SPAN, index => metric.distance(m, best[row][index]) * weight);
-                    canvas.put(m, tile, left, top + row, pixels);
+                    for row in 0..ROWS {
+                        let pixels =
+                            per_axis!(SPAN, index => metric.distance(m, best[row][index]) * weight);
+                        canvas.put(m, self.tile, self.left + left, top + row, pixels);
+                    }
                 }
             }
         }

@@ -43,6 +43,17 @@ pub(super) fn has_path(
     }
 }
 
+/// The columns and rows of tiles for some calls. A large tile shares the most work, and a small one
+/// keeps many sums in the cache.
+pub(super) fn tile_size(calls: &[GridCall]) -> [usize; 2] {
+    let has_slopes = calls.iter().any(|grid| (0..4).any(|index| grid.call.wants_slope(index)));
+    match calls.len() {
+        _ if has_slopes => [64, 32],
+        1..=12 => [Tile::MOST_COLUMNS, Tile::MOST_ROWS],
+        _ => [64, 64],
+    }
+}
+
 /// Runs the grid calls of a tape. Returns whether that has already filled the output.
 pub(super) fn run<S: Simd>(
     m: Lanes<S>,
@@ -94,7 +105,7 @@ fn ramps(position: &[Affine], tile: &Tile) -> [Ramp; 3] {
 
 /// Whether the cells of a call are large enough for its path.
 pub(super) fn suits(kernel: Kernel, position: &[Affine], wraps: bool, tile: &Tile) -> bool {
-    let ramps = &ramps(position, tile)[..position.len()];
+    let (ramps, tile) = (&ramps(position, tile)[..position.len()], &tile.square());
     ramps.iter().all(|ramp| ramp.first.abs() + ramp.extent(tile) < FARTHEST)
         && match kernel {
             Kernel::Noise(Basis::Simplex) => simplex::suits(ramps, tile),

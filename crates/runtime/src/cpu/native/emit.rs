@@ -47,7 +47,8 @@ pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
 /// How many nodes always run.
 fn unguarded(nodes: &[Node]) -> usize {
     let depths = nodes.iter().scan(0, |depth, node| {
-        *depth += i32::from(matches!(node, Node::Skip(_))) - i32::from(matches!(node, Node::Resume));
+        *depth +=
+            i32::from(matches!(node, Node::Skip(_))) - i32::from(matches!(node, Node::Resume));
         Some(*depth)
     });
     depths.filter(|&depth| depth == 0).count()
@@ -177,7 +178,12 @@ impl Emitter {
             Node::Skip(condition) => {
                 let register = self.in_register(condition);
                 let jump = self.encoder.skip_unless(register);
-                let unspilled = self.holders.into_iter().flatten().filter(|&id| self.locations[id as usize].spill.is_none()).collect();
+                let unspilled = self
+                    .holders
+                    .into_iter()
+                    .flatten()
+                    .filter(|&id| self.locations[id as usize].spill.is_none())
+                    .collect();
                 self.guards.push(Guard { first: self.now, jump, before: self.holders, unspilled });
             }
             Node::Resume => self.resume(),
