@@ -128,10 +128,9 @@ impl Evaluator {
         self.for_points.get_or_init(|| compile(&self.flat, Layout::Points, self.level).into())
     }
 
-    /// The width and height of a view's tiles. A tile is computed whole for each window that has a
-    /// part of it.
+    /// The columns and rows of a grid over a view. Windows along it compute no pixel twice.
     pub fn tile(view: &View) -> [u32; 2] {
-        Tile::shape(view)
+        Tile::shape(view, [Tile::MOST_COLUMNS, Tile::MOST_ROWS])
     }
 
     /// The number of floats for each sample.

@@ -160,13 +160,13 @@ impl Emitter {
                 let adds_to = self.is_spent(c) || !self.is_spent(factors[0]);
                 let [first, second, last] =
                     if adds_to { [c, factors[0], factors[1]] } else { [factors[0], factors[1], c] };
-                let (second, to) = (self.in_register(second), self.to_overwrite(first));
+                let (second, to) = (self.in_register(second), self.disposable(first));
                 let last = self.anywhere(last);
                 self.encoder.fused(signs, adds_to, to, second, last);
                 return Some(to);
             }
             Node::Select([condition, yes, no]) => {
-                let (no, to) = (self.in_register(no), self.to_overwrite(condition));
+                let (no, to) = (self.in_register(no), self.disposable(condition));
                 let yes = self.anywhere(yes);
                 self.encoder.select(to, yes, no);
                 return Some(to);
@@ -281,7 +281,7 @@ impl Emitter {
         })
     }
 
-    fn to_overwrite(&mut self, id: Id) -> Register {
+    fn disposable(&mut self, id: Id) -> Register {
         match self.locations[id as usize].register {
             Some(register) if self.is_spent(id) => register,
             _ => self.copy(id),
