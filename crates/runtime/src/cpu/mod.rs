@@ -39,22 +39,43 @@ pub struct SimdLevel {
     /// Its usual name, such as `avx2`.
     pub name: &'static str,
     level: Level,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    may_compile: bool,
 }
 
 impl SimdLevel {
+    fn best() -> Self {
+        Self { name: "best", level: Level::new(), may_compile: true }
+    }
+
+    /// What native code is compiled for, if any is.
+    #[cfg(target_arch = "x86_64")]
+    fn isa(self) -> Option<native::Isa> {
+        self.level.as_avx2().filter(|_| self.may_compile)?;
+        Some(self.level.as_avx512().map_or(native::Isa::Avx2, |_| native::Isa::Avx512))
+    }
+
     /// Every level that this machine can run, the widest first.
     pub fn available() -> Vec<Self> {
+        // This runs what other processors with fused multiply-add do.
+        const INTERPRETED: &str = "avx2, interpreted";
         let best = Level::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let levels = [
             ("avx512", best.as_avx512().map(Level::Avx512)),
             ("avx2", best.as_avx2().map(Level::Avx2)),
+            (INTERPRETED, best.as_avx2().map(Level::Avx2)),
             ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
             ("baseline", Some(Level::baseline())),
         ];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         let levels = [("baseline", Some(best))];
-        levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
+        levels
+            .into_iter()
+            .filter_map(|(name, level)| {
+                Some(Self { name, level: level?, may_compile: name != INTERPRETED })
+            })
+            .collect()
     }
 }
 
@@ -63,13 +84,13 @@ const PARALLEL_SAMPLES: usize = 1 << 14;
 
 /// A program with its parameters bound, ready to run.
 ///
-/// Large jobs spread over the current rayon pool. A thread allocates its scratch memory on its
-/// first query, and no query allocates after that.
+/// Large jobs spread over the current rayon pool. The first query of each kind compiles, and a
+/// thread's first sets scratch memory aside; no query allocates after that.
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     flat: Arc<Flat>,
     pixel: [f64; 2],
-    level: Level,
+    level: SimdLevel,
     /// Each is compiled when it is first needed.
     for_images: OnceLock<Arc<Tape>>,
     for_points: OnceLock<Arc<Tape>>,
@@ -82,10 +103,10 @@ impl Evaluator {
     /// usually [`View::pixel`]; zeros give exact values. It also says which noises are too fine
     /// for a grid path.
     pub fn new(program: &Specialized, bindings: &Bindings, pixel: [f64; 2]) -> Self {
-        Self::on(program.flatten(bindings, pixel).into(), pixel, Level::new())
+        Self::on(program.flatten(bindings, pixel).into(), pixel, SimdLevel::best())
     }
 
-    fn on(flat: Arc<Flat>, pixel: [f64; 2], level: Level) -> Self {
+    fn on(flat: Arc<Flat>, pixel: [f64; 2], level: SimdLevel) -> Self {
         Self {
             flat,
             pixel,
@@ -99,7 +120,7 @@ impl Evaluator {
 
     /// Uses another instruction set than the best.
     pub fn with_level(self, level: SimdLevel) -> Self {
-        Self::on(self.flat, self.pixel, level.level)
+        Self::on(self.flat, self.pixel, level)
     }
 
     /// Compiles now for every kind of query, and sets this thread's scratch memory aside.
@@ -147,7 +168,7 @@ impl Evaluator {
         assert_eq!(out.len(), self.channels(), "the buffer must fit the channels");
         #[cfg(target_arch = "x86_64")]
         if let Some(routine) = self.for_one_point.get_or_init(|| {
-            self.level.as_avx2()?;
+            self.level.isa()?;
             native::for_one_point(&assemble::tape(&self.flat, Layout::Points)).map(Arc::new)
         }) {
             return routine.run(position, out);
@@ -204,7 +225,7 @@ impl Evaluator {
                 let out = &mut out[(from - left) * self.channels()..];
                 let (columns, rows) = (from - tile_left..to - tile_left, rows.clone());
                 let to = Destination { out, pitch, columns, rows, line_pitch: tile.at(WIDEST, 0) };
-                run(self.level, tape, registers, Source::Tile(&tile), to);
+                run(self.level.level, tape, registers, Source::Tile(&tile), to);
             }
         });
     }
@@ -220,7 +241,7 @@ impl Evaluator {
         let size = tape.block();
         let batch = |(index, out): (usize, &mut [f32])| {
             let points = points.slice(index * size..points.len().min((index + 1) * size));
-            run_list(self.level, tape, Source::Points(points), out);
+            run_list(self.level.level, tape, Source::Points(points), out);
         };
         if is_parallel(points.len()) {
             out.par_chunks_mut(size * channels.max(1)).enumerate().for_each(batch);
@@ -231,11 +252,10 @@ impl Evaluator {
 }
 
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut, unused_variables))]
-fn compile(flat: &Flat, layout: Layout, level: Level) -> Tape {
+fn compile(flat: &Flat, layout: Layout, level: SimdLevel) -> Tape {
     let mut tape = assemble::tape(flat, layout);
     #[cfg(target_arch = "x86_64")]
-    if level.as_avx2().is_some() {
-        let isa = if level.as_avx512().is_some() { native::Isa::Avx512 } else { native::Isa::Avx2 };
+    if let Some(isa) = level.isa() {
         native::compile(&mut tape, isa);
     }
     allocate::registers(tape)

@@ -2,7 +2,7 @@
 
 use super::assemble::Layout;
 use super::execute::Source;
-use super::{compile, run_list, tape::Tape};
+use super::{SimdLevel, compile, run_list, tape::Tape};
 use fearless_simd::Level;
 use matgraph_ir::{Bindings, Input, Specialized};
 
@@ -37,7 +37,10 @@ pub struct SurfaceEvaluator(std::sync::Arc<Tape>);
 impl SurfaceEvaluator {
     /// Binds a program.
     pub fn new(program: &Specialized, bindings: &Bindings) -> Self {
-        Self(compile(&program.flatten_for_surface(bindings), Layout::Surface, Level::new()).into())
+        Self(
+            compile(&program.flatten_for_surface(bindings), Layout::Surface, SimdLevel::best())
+                .into(),
+        )
     }
 
     /// The channels of each point in turn.
