@@ -175,6 +175,8 @@ fn bound(prim: Prim, operands: [Interval; 3]) -> Interval {
         return Interval::only(prim.eval(operands.map(|operand| operand.low)));
     }
     match prim {
+        // At the corners of an unbounded `t`, equal ends would cancel to 0.
+        Mix if a == b && a.is_point() => a,
         Add | Sub | Mul | Neg | Sign | Min | Max | Clamp | Mix | Floor | Round | Sqrt | Exp2
         | Log2 | Step | Finite | Lt | Le | And | Or | Not | UintLt => corners(prim, operands),
         Div if b.excludes_zero() => corners(prim, operands),

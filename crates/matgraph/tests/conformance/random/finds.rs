@@ -24,3 +24,9 @@ fn barely_smoothed_cells_keep_their_slope_far_from_a_point() {
     let mean_slope = far.iter().map(|[_, du, dv]| du.hypot(*dv)).sum::<f32>() / far.len() as f32;
     assert!((0.8..=1.0).contains(&mean_slope), "a distance has the slope {mean_slope}");
 }
+
+#[test]
+fn a_mix_of_equal_ends_keeps_its_range_for_any_weight() {
+    let one = material("mix(1, max(fract(uv.x), 1), 1 / uv.y)").evaluator("value").unwrap();
+    assert!(one.bounds([-1.0; 2], [1.0; 2])[0].contains(1.0));
+}
