@@ -27,10 +27,10 @@ function scatter(count, dimensions) {
   return Float32Array.from(points.flat());
 }
 
-test("the WebAssembly that a page downloads stays under 1.1 MB gzipped", (t) => {
+test("the WebAssembly that a page downloads stays under 1 MB gzipped", (t) => {
   const { length } = gzipSync(readFileSync(join(API, "generated/matgraph_bg.wasm")));
   t.diagnostic(`${length} bytes`);
-  assert.ok(length < 1.1e6);
+  assert.ok(length < 1e6);
 });
 
 test("the gallery compiles to the same bytes, and samples to the same values", async (t) => {

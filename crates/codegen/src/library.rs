@@ -14,7 +14,7 @@ pub fn comment_text(text: &str) -> String {
     // A backslash would join the next line to a GLSL comment, and `#` starts Bevy's directives.
     let is_safe = |c: &char| c.is_ascii_graphic() && !"\\#`$<".contains(*c);
     let spaced: String =
-        deunicode::deunicode(text).chars().map(|c| if is_safe(&c) { c } else { ' ' }).collect();
+        crate::namer::without_accents(text).map(|c| if is_safe(&c) { c } else { ' ' }).collect();
     spaced
         .split_whitespace()
         .collect::<Vec<_>>()

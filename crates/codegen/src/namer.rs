@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::LazyLock;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// Far below the 256 characters that every WebGL accepts, even with a prefix and a suffix.
 const LONGEST: usize = 64;
@@ -46,10 +47,19 @@ fn is_reserved(name: &str) -> bool {
     WORDS.contains(name) || (!name.contains('_') && is_type_name(name))
 }
 
+/// The characters of a text, less the marks that combine with them.
+pub(crate) fn without_accents(text: &str) -> impl Iterator<Item = char> {
+    text.nfd().filter(|&c| !is_combining_mark(c))
+}
+
 /// ASCII letters and digits in words joined by single underscores. Names that start with a capital
 /// are lowered, because hosts use those for macros.
 pub fn identifier(text: &str) -> String {
-    let ascii = deunicode::deunicode(text);
+    let spell = |c: char| match c {
+        _ if c.is_alphanumeric() && !c.is_ascii() => format!("u{:x}", u32::from(c)),
+        _ => c.into(),
+    };
+    let ascii: String = without_accents(text).map(spell).collect();
     let words: Vec<_> =
         ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut name = words.join("_");
@@ -180,6 +190,7 @@ mod tests {
     fn any_text_becomes_an_identifier() {
         let cases = [
             ("3 mármol", "m3_marmol"),
+            ("木 目", "u6728_u76ee"),
             ("a__b", "a_b"),
             ("_x_", "x"),
             ("gl_FragColor", "my_gl_FragColor"),
