@@ -253,9 +253,9 @@ impl<'a, M: Machine, const D: usize> Cellular<'a, M, D> {
 
         // One level of the nested loops: the cells along `axis` that are near enough.
         macro_rules! along {
-            ($axis:expr, $radius:expr, $state:ident, $steps:ident, $gap:ident, $is_new:expr, $inner:expr) => {
+            ($axis:expr, $state:ident, $steps:ident, $gap:ident, $is_new:expr, $inner:expr) => {
                 m.outward(
-                    $radius,
+                    2,
                     $state,
                     #[inline(always)]
                     |step, $state| {
@@ -277,73 +277,39 @@ impl<'a, M: Machine, const D: usize> Cellular<'a, M, D> {
                 )
             };
         }
-        // The loops along every axis but the first.
-        macro_rules! rows {
-            ($radius:expr, $state:ident, $steps:ident, $gap:ident, $row:expr) => {{
-                let ($steps, $gap, all) = ([zero; D], zero, m.truth(true));
-                if D == 2 {
-                    along!(1, $radius, $state, $steps, $gap, all, $row)
-                } else {
-                    along!(
-                        D - 1,
-                        $radius,
-                        $state,
-                        $steps,
-                        $gap,
-                        all,
-                        along!(1, $radius, $state, $steps, $gap, all, $row)
-                    )
-                }
-            }};
+        let (steps, gap, all) = ([zero; D], zero, m.truth(true));
+        macro_rules! plane {
+            ($state:ident, $steps:ident, $gap:ident, $is_new:expr) => {
+                along!(1, $state, $steps, $gap, all, {
+                    along!(0, $state, $steps, $gap, $is_new, visit($state, self.to_feature($steps)))
+                })
+            };
         }
-        // The three cells along `axis`, all of them: a test would cost about as much as a cell.
-        macro_rules! across {
-            ($axis:expr, $state:ident, $steps:ident, $inner:expr) => {
+        if D > 2 {
+            return along!(D - 1, state, steps, gap, all, plane!(state, steps, gap, all));
+        }
+
+        // In a plane, testing the nine nearest cells would cost about as much as visiting them.
+        let state = m.adjacent(
+            state,
+            #[inline(always)]
+            |row, state| {
                 m.adjacent(
-                    $state,
+                    state,
                     #[inline(always)]
-                    |step, $state| {
-                        let mut $steps = $steps;
-                        $steps[$axis] = step;
-                        $inner
+                    |column, state| {
+                        visit(state, self.to_feature(per_axis!(D, axis => [column, row][axis % 2])))
                     },
                 )
-            };
-        }
-        macro_rules! row {
-            ($state:ident, $steps:ident) => {
-                across!(0, $state, $steps, visit($state, self.to_feature($steps)))
-            };
-        }
-        let steps = [zero; D];
-        let state = if D == 2 {
-            across!(1, state, steps, row!(state, steps))
-        } else {
-            rows!(1, state, steps, gap, row!(state, steps))
-        };
+            },
+        );
         let farthest = Metric::Chebyshev;
         let margin = m.name("margin", m.float(2.0) - reach - farthest.measure(m, self.to_middle));
         m.when(
             m.lt(self.metric.measure(m, [margin]), limit(&state)),
             state,
             #[inline(always)]
-            |state| {
-                rows!(
-                    2,
-                    state,
-                    steps,
-                    gap,
-                    along!(
-                        0,
-                        2,
-                        state,
-                        steps,
-                        gap,
-                        m.lt(one, farthest.measure(m, steps)),
-                        visit(state, self.to_feature(steps))
-                    )
-                )
-            },
+            |state| plane!(state, steps, gap, m.lt(one, farthest.measure(m, steps))),
         )
     }
 

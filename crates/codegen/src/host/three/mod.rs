@@ -52,8 +52,12 @@ pub fn compile(program: &Program, options: &Options, renderer: Renderer) -> Resu
             remove_function(&mut shared, function);
         }
     }
+    // Every page downloads this. Shaders keep their shape, in tabs, since people read those.
+    let shaders = format!("const GLSL = `\n{glsl}`;\n\n{second}").replace("    ", "\t");
+    let script = format!("{shared}\n{own}");
+    let script: String = script.split_inclusive('\n').map(str::trim_start).collect();
     let text = format!(
-        "{}\n{imports}\n\nexport const manifest = {manifest};\n\nconst GLSL = `\n{glsl}`;\n\n{second}\n\n{shared}\n{own}",
+        "{}\n{imports}\n\nexport const manifest = {manifest};\n\n{shaders}\n\n{script}",
         banner(program)
     );
     let companion =
