@@ -41,6 +41,7 @@ pub struct Interface {
     /// The outputs.
     pub outputs: Vec<Member>,
     /// What they depend on.
+    #[doc(hidden)]
     pub reads: Reads,
     /// If they read images, the texture that the host must declare and fill with the atlas.
     pub atlas: Option<String>,
@@ -104,11 +105,13 @@ impl Interface {
     }
 
     /// The number of floats in all outputs together.
+    #[doc(hidden)]
     pub fn channels(&self) -> usize {
         self.outputs.iter().map(|output| output.ty.width).sum()
     }
 
     /// An expression for each of those floats, given one for the output struct.
+    #[doc(hidden)]
     pub fn channel_expressions(&self, output: &str) -> Vec<String> {
         let mut channels = Vec::new();
         for Member { identifier, ty, .. } in &self.outputs {

@@ -7,6 +7,7 @@ use std::{fmt, ops::Deref, ops::Range};
 /// Whether a diagnostic stops the material from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
     /// It does.
     Error,

@@ -3,6 +3,7 @@
 use crate::report::Report;
 use crate::yaml::{self, Data, Yaml};
 use crate::{Diagnostics, FileAccess, Loaded};
+use matgraph_ir::{Numbers, Param};
 use serde_yaml::{Mapping, Value};
 
 /// The contents of a material file, in the order and the spellings that they were given.
@@ -10,13 +11,12 @@ use serde_yaml::{Mapping, Value};
 /// Nothing is checked until it is loaded. Comments are not kept, and aliases are written out.
 ///
 /// ```
-/// use matgraph_graph::{Document, Expression};
-///
+/// # use matgraph_graph::{Document, Expression};
 /// let material = Document::new("clouds")
 ///     .param("scale", 4.0)
 ///     .node("density", Expression::call("fbm").with("p", "uv * scale").with("octaves", 6))
 ///     .output("color", "mix(#4a82d9, #fff, smoothstep(0, 0.4, density))");
-/// assert_eq!(material.load()?.program.params[0].name, "scale");
+/// # assert_eq!(material.load()?.program.params[0].name, "scale");
 /// assert_eq!(Document::parse(&material.to_yaml(), "clouds.yaml")?, material);
 /// # Ok::<(), matgraph_graph::Diagnostics>(())
 /// ```
@@ -48,6 +48,21 @@ impl Expression {
         };
         mapping.insert(key.into(), value.into().0);
         Self(mapping.into())
+    }
+
+    /// A parameter as it would be written with this default.
+    #[doc(hidden)]
+    pub fn of_param(param: &Param, default: &Numbers) -> Self {
+        let text = crate::spell_value(param, default);
+        // YAML would read a hex colour as a comment.
+        let plain = serde_yaml::from_str(&text).ok().filter(|value| *value != Value::Null);
+        let hints = [
+            ("min", param.min.map(Self::from)),
+            ("max", param.max.map(Self::from)),
+            ("doc", param.doc.clone().map(Self::from)),
+        ];
+        let hints = hints.into_iter().filter_map(|(key, hint)| Some((key, hint?)));
+        hints.fold(Self(plain.unwrap_or(text.into())), |all, (key, hint)| all.with(key, hint))
     }
 
     /// The value as YAML.
@@ -135,6 +150,7 @@ impl Document {
 
     /// Checks and lowers it. Errors point into [`to_yaml`](Self::to_yaml), and imports are relative
     /// to the working directory.
+    #[doc(hidden)]
     pub fn load(&self) -> Result<Loaded, Diagnostics> {
         crate::load_text(&self.to_yaml(), "material.yaml", FileAccess::Allowed)
     }

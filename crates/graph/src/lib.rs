@@ -44,7 +44,7 @@ pub use load::{FileAccess, Loaded, load_file, load_text};
 pub use ops::{reference_markdown, registry};
 pub use outline::Vertex;
 pub use recognize::is_material;
-pub use setting::{BadValue, parse_value};
+pub use setting::{BadValue, parse_value, spell_value};
 pub use signature::{Argument, ArgumentKind, Op};
 pub use suggest::closest;
 pub use typography::stray_character;

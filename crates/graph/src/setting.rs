@@ -1,4 +1,4 @@
-//! Reads a value for a parameter that comes from outside the material.
+//! Values for parameters that come from outside the material: from text, and back to it.
 
 use crate::functions::{Functions, Namespace};
 use crate::report::Report;
@@ -6,6 +6,7 @@ use crate::resolve::Resolver;
 use crate::source::{Source, Span};
 use crate::yaml::{self, Data, Yaml};
 use crate::{lower, syntax, typography};
+use matgraph_ir::color::{decode_srgb, encode_srgb};
 use matgraph_ir::{Kind, Numbers, Param, ParamKind};
 
 /// Text that is no value for a parameter.
@@ -67,4 +68,28 @@ pub fn parse_value(param: &Param, text: &str) -> Result<Numbers, BadValue> {
     Ok(std::array::from_fn(|index| {
         if index < param.ty.width { numbers[index.min(ty.width - 1)] } else { 0.0 }
     }))
+}
+
+/// The reverse: text for a default that has this value, and leaves the parameter's kind as it is.
+pub fn spell_value(param: &Param, value: &Numbers) -> String {
+    let number = |&x: &f64| format!("{:?}", x as f32).trim_end_matches(".0").to_owned();
+    let list = |numbers: &[f64]| numbers.iter().map(number).collect::<Vec<_>>().join(", ");
+    match (param.kind, &value[..param.ty.width]) {
+        (ParamKind::Switch, _) => (value[0] != 0.0).to_string(),
+        (ParamKind::Seed, _) => (value[0] as u32).to_string(),
+        (ParamKind::Color, &[r, g, b]) => {
+            let encoded = [r, g, b].map(encode_srgb);
+            let levels @ [r, g, b] = encoded.map(|x| (x * 255.0).round() as u8);
+            let is_level = |(level, x): (u8, &f64)| {
+                (decode_srgb(f64::from(level) / 255.0) - x).abs() <= 1e-6 * x.abs()
+            };
+            if levels.into_iter().zip(value).all(is_level) {
+                format!("#{r:02x}{g:02x}{b:02x}")
+            } else {
+                format!("srgb({})", list(&encoded))
+            }
+        }
+        (_, [only]) => number(only),
+        (_, numbers) => format!("[{}]", list(numbers)),
+    }
 }

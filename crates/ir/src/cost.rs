@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, iter::Sum, ops::AddAssign};
 
 /// Work for each sample. A guard counts as taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Work {
     /// Octaves times channels, of noises, cells and hashes.
     pub noise_evaluations: u64,

@@ -1,10 +1,11 @@
 //! A whole material, and the part of it that one job needs.
 
 use crate::{Atlas, Graph, Kind, Numbers, Reads, Schedule, Site, Type, Value};
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 /// How a parameter is shown and set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ParamKind {
     /// A float or a vector of them.
     Number,
@@ -16,8 +17,16 @@ pub enum ParamKind {
     Switch,
 }
 
+impl ParamKind {
+    /// The name in a manifest.
+    pub fn name(self) -> &'static str {
+        ["number", "color", "seed", "switch"][self as usize]
+    }
+}
+
 /// A value that can change without a new shader.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Param {
     /// The name as written.
     pub name: String,
@@ -33,6 +42,14 @@ pub struct Param {
     pub max: Option<f64>,
     /// What it does.
     pub doc: Option<String>,
+}
+
+impl Param {
+    /// One with no slider and no description.
+    #[doc(hidden)]
+    pub fn new(name: String, kind: ParamKind, ty: Type, default: Numbers) -> Self {
+        Self { name, kind, ty, default, min: None, max: None, doc: None }
+    }
 }
 
 /// An output or a node.
@@ -69,17 +86,20 @@ pub struct Program {
     pub atlas: Arc<Atlas>,
 }
 
-/// What is the same for every sample of a job.
+/// The values of the parameters, and the time: what is the same for every sample of a job.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bindings {
     /// The value of each parameter.
+    #[doc(hidden)]
     pub params: Vec<Numbers>,
     /// Seconds; see [`Program::wrap_time`].
+    #[doc(hidden)]
     pub time: f64,
 }
 
 /// One thing to compute.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Root {
     /// An output, the derived `normal`, or else a node.
     Value(String),
@@ -147,6 +167,20 @@ impl Specialized {
     pub fn channels(&self) -> usize {
         self.outputs.iter().map(|output| self.graph.width(output.value)).sum()
     }
+
+    /// Each output, and its place among those floats.
+    pub fn places(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        self.outputs.iter().scan(0, |end, output| {
+            let start = *end;
+            *end += self.graph.width(output.value);
+            Some((output.name.as_str(), start..*end))
+        })
+    }
+
+    /// The place of one output, if it is there.
+    pub fn place(&self, name: &str) -> Option<Range<usize>> {
+        self.places().find_map(|(own, place)| (own == name).then_some(place))
+    }
 }
 
 impl Program {
@@ -169,6 +203,18 @@ impl Program {
     /// Whether `normal` is derived from `height`.
     pub fn derives_normal(&self) -> bool {
         self.output("height").is_some() && self.output("normal").is_none()
+    }
+
+    /// Whether `normal` is in object space, and not in tangent space.
+    pub fn has_solid_relief(&self) -> bool {
+        let relief = self.output("normal").or(self.output("height"));
+        relief.is_some_and(|relief| self.graph[relief.value].reads.any(Reads::POSITION))
+    }
+
+    /// The nodes, without those fields of records that no output reads.
+    pub fn shown_nodes(&self) -> impl Iterator<Item = &Named> {
+        let live = self.graph.live(self.outputs.iter().map(|output| output.value));
+        self.nodes.iter().filter(move |node| live[node.value.index()] || !node.name.contains('.'))
     }
 
     /// The outputs as written, then `normal` if it is derived.

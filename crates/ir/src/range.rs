@@ -20,6 +20,7 @@ pub struct Interval {
 
 impl Interval {
     /// Every float32.
+    #[doc(hidden)]
     pub const ANY: Self = Self::new(-LARGEST, LARGEST);
     /// From 0 to 1.
     pub const UNIT: Self = Self::new(0.0, 1.0);
@@ -47,11 +48,13 @@ impl Interval {
 
     /// Whether it says anything useful. What is computed from an unbounded input stays far beyond
     /// this limit.
+    #[doc(hidden)]
     pub fn is_bounded(self) -> bool {
         self.magnitude() < 1e15
     }
 
     /// Whether it is clear of the numbers that count as zero.
+    #[doc(hidden)]
     pub fn excludes_zero(self) -> bool {
         self.low >= SMALLEST || self.high <= -SMALLEST
     }

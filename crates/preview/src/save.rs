@@ -3,8 +3,8 @@
 use crate::Subject;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use matgraph_graph::{FileAccess, load_text};
-use matgraph_ir::{Numbers, Param, ParamKind, color::encode_srgb};
+use matgraph_graph::{FileAccess, load_text, spell_value};
+use matgraph_ir::{Numbers, Param, ParamKind};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use std::{ops::Range, path::Path};
 use unicode_normalization::UnicodeNormalization;
@@ -91,20 +91,7 @@ fn edit(written: Option<&Node>, param: &Param, value: &Numbers, text: &str) -> O
             .filter(|&index| value[index] as f32 != param.default[index] as f32)
             .map(|index| replace(&items[index], (value[index] as f32).to_string()))
             .collect(),
-        _ => Some(vec![replace(written, spell(param, value))?]),
-    }
-}
-
-fn spell(param: &Param, value: &Numbers) -> String {
-    let numbers = value[..param.ty.width].iter();
-    match param.kind {
-        ParamKind::Switch => (value[0] != 0.0).to_string(),
-        ParamKind::Seed => (value[0] as u32).to_string(),
-        ParamKind::Color => numbers.fold("#".into(), |hex, &linear| {
-            format!("{hex}{:02x}", (encode_srgb(linear) * 255.0).round() as u8)
-        }),
-        ParamKind::Number if param.ty.width == 1 => (value[0] as f32).to_string(),
-        ParamKind::Number => format!("{:?}", numbers.map(|&x| x as f32).collect::<Vec<_>>()),
+        _ => Some(vec![replace(written, spell_value(param, value))?]),
     }
 }
 
@@ -201,7 +188,7 @@ mod tests {
                 "params:\n  a:\n  - pi # x\n  - 3 # y",
             ),
             ("params:\n  a: \"1\" # \"c\"", "2", "params:\n  a: \"2\" # \"c\""),
-            ("params:\n  a: vec2(1)", "1, 3", "params:\n  a: [1.0, 3.0]"),
+            ("params:\n  a: vec2(1)", "1, 3", "params:\n  a: [1, 3]"),
             ("params:\n  \"a\": on", "false", "params:\n  \"a\": false"),
             (
                 "version: &one 1\nparams:\n  a: *one # c",

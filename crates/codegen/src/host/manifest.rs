@@ -2,7 +2,7 @@
 
 use crate::{Interface, Member, Options};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use matgraph_ir::{Atlas, Kind, Numbers, Param, ParamKind, Program, Reads};
+use matgraph_ir::{Atlas, Kind, Numbers, Param, Program, Reads};
 use serde_json::{Value, json};
 
 /// The manifest of a library.
@@ -76,16 +76,10 @@ pub fn value(param: &Param, numbers: Numbers) -> Value {
 }
 
 fn param(param: &Param, member: &Member, default: Numbers) -> Value {
-    let kind = match param.kind {
-        ParamKind::Number => "number",
-        ParamKind::Color => "color",
-        ParamKind::Seed => "seed",
-        ParamKind::Switch => "switch",
-    };
     let mut entry = json!({
         "name": param.name,
         "identifier": member.identifier,
-        "kind": kind,
+        "kind": param.kind.name(),
         "type": member.ty.to_string(),
         "offset": member.offset,
         "default": value(param, default),

@@ -143,15 +143,9 @@ impl Lowering<'_> {
             _ => (ParamKind::Number, ty),
         };
         let material::Param { name, min, max, doc, .. } = written;
-        Some(Param {
-            name: name.text.clone(),
-            kind,
-            ty,
-            default,
-            min: *min,
-            max: *max,
-            doc: doc.clone(),
-        })
+        let mut param = Param::new(name.text.clone(), kind, ty, default);
+        (param.min, param.max, param.doc) = (*min, *max, doc.clone());
+        Some(param)
     }
 
     fn param_item(&mut self, index: usize, param: &Param) -> Item {
