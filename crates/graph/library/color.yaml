@@ -1,3 +1,5 @@
+optional: &optional { type: value, default: ~ }
+
 functions:
   srgb:
     doc: >
@@ -5,7 +7,7 @@ functions:
       last of them an alpha that is kept as it is. One float gives a float.
     inputs:
       r: value
-      g: &optional { type: value, default: ~ }
+      g: *optional
       b: *optional
       a: *optional
     examples:

@@ -1,9 +1,11 @@
+wrt: &wrt { options: [uv, position], default: ~, doc: "The variable. It is the one that `x` reads, and must be given if `x` reads both." }
+
 functions:
   gradient:
     doc: The exact derivative of a float with respect to `uv` (a vec2) or `position` (a vec3). It is finite at cusps.
     inputs:
       x: { type: float, doc: The field to differentiate. }
-      wrt: &wrt { options: [uv, position], default: ~, doc: "The variable. It is the one that `x` reads, and must be given if `x` reads both." }
+      wrt: *wrt
     examples:
       - gradient(fbm(uv * 3, octaves=3))
       - gradient(noise(position * 3))

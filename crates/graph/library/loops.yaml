@@ -1,4 +1,5 @@
 with: &with { type: value, default: ~, doc: "Passed on as the function's third input, since a function sees only its inputs. Use a record for several values." }
+combine: &combine { options: [max, add] }
 
 functions:
   repeat:
@@ -79,7 +80,7 @@ functions:
 
   # Means over the disc, of the parts that rise above the ground.
   _tally:
-    inputs: { combine: &combine { options: [max, add] }, so_far: value, value: any, height: any, count: float }
+    inputs: { combine: *combine, so_far: value, value: any, height: any, count: float }
     nodes:
       weight: select(combine.add, 1, max(sign(height), 0)) / count
     result:

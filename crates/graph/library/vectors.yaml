@@ -1,3 +1,5 @@
+optional: &optional { type: value, default: ~ }
+
 functions:
   float:
     doc: A bool as 0 or 1, or the first component of a vector.
@@ -8,7 +10,7 @@ functions:
 
   vec2:
     doc: A vector from floats, bools and vectors that add up to two components. One float fills it, and one longer vector is cut short.
-    inputs: { x: value, y: &optional { type: value, default: ~ } }
+    inputs: { x: value, y: *optional }
     examples:
       - vec2(uv.x, 0.5)
       - vec2(uv.y)

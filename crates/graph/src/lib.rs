@@ -2,9 +2,9 @@
 //!
 //! | Stage | Module | Gives |
 //! |---|---|---|
-//! | Read | `yaml` | A tree with spans |
+//! | Read | `files`, `yaml` | A tree with spans |
 //! | Parse | `syntax` | One tree for the mapping and the expression spelling |
-//! | Link | `imports`, `functions` | What each file can call |
+//! | Link | `imports`, `images`, `functions` | What each file can call |
 //! | Resolve | `material`, `resolve` | Terms with names bound, in dependency order |
 //! | Lower | `lower`, `ops` | Typed IR |
 //! | Finish | `order`, `lint`, `repeat` | A limit on derivatives; warnings from ranges; tiling and looping |
@@ -14,6 +14,7 @@
 
 mod diagnostic;
 mod document;
+mod files;
 mod functions;
 mod images;
 mod imports;

@@ -25,7 +25,8 @@ pub const MEMBERS: usize = 1000;
 pub const INPUTS: usize = 64;
 /// Operations in a material, once its functions are expanded.
 pub const OPERATIONS: usize = 1_000_000;
-/// The same, with those of a fractal or a loop counted once for each trip.
+/// The same, with those of a fractal or a loop counted once for each trip; and again, for an
+/// estimate of second and higher derivatives.
 pub const UNROLLED_OPERATIONS: usize = 4_000_000;
 /// Derivatives of derivatives. Each multiplies the code by about six.
 pub const DERIVATIVE_ORDER: u8 = 4;

@@ -1,4 +1,4 @@
-//! Warnings that need the ranges of values. Parameters are taken at their defaults.
+//! Warnings about a material that has been lowered. Parameters are taken at their defaults.
 
 use crate::lower::{Lowered, Origin};
 use crate::report::{Problem, Report};
@@ -11,6 +11,32 @@ pub(crate) struct Threshold {
     pub x: Value,
     pub edges: [Value; 2],
     pub span: Span,
+}
+
+/// What other tools call the outputs that have a meaning here.
+const SYNONYMS: [(&str, &str); 8] = [
+    ("colour", "color"),
+    ("albedo", "color"),
+    ("basecolor", "color"),
+    ("base_color", "color"),
+    ("metallic", "metalness"),
+    ("emission", "emissive"),
+    ("opacity", "alpha"),
+    ("occlusion", "ao"),
+];
+
+pub(crate) fn check_output_names(Lowered { program, origins, .. }: &Lowered, report: &mut Report) {
+    for output in &program.outputs {
+        let synonym = SYNONYMS.iter().find(|(other, _)| other.eq_ignore_ascii_case(&output.name));
+        if let Some((_, ours)) = synonym.filter(|(_, ours)| program.output(ours).is_none())
+            && let Some(origin) = Origin::find(origins, output.site)
+        {
+            let message = format!("`{}` has no meaning, so it is plain data", output.name);
+            report.add(
+                Problem::warning(origin.span, message).hint(format!("did you mean `{ours}`?")),
+            );
+        }
+    }
 }
 
 pub(crate) fn check_ranges(lowered: &Lowered, report: &mut Report) {

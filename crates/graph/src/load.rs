@@ -1,11 +1,11 @@
 //! The way from text to a program: read, link, resolve, lower, lint, repeat.
 
-use crate::imports::{self, Linker};
+use crate::imports::Linker;
 use crate::lower::{self, Origin};
 use crate::material::{Material, Sections};
 use crate::report::Report;
 use crate::yaml::{self, Yaml};
-use crate::{Diagnostics, lint, order, repeat};
+use crate::{Diagnostics, files, lint, order, repeat};
 use matgraph_ir::{Program, Site};
 use std::path::{Path, PathBuf};
 
@@ -52,7 +52,7 @@ impl Loaded {
 /// Loads a material from a file, with the files that it imports.
 pub fn load_file(path: impl AsRef<Path>) -> Result<Loaded, Diagnostics> {
     let (path, mut report) = (path.as_ref(), Report::default());
-    let tree = imports::read_file(path, &mut report);
+    let tree = files::read_file(path, &mut report);
     load(tree, path, FileAccess::Allowed, report)
 }
 
@@ -85,13 +85,14 @@ fn load(
     };
     let mut linker = Linker::new(access, &mut report);
     let (namespace, own) = linker.link(path, &sections);
-    let Linker { functions, files, album, .. } = linker;
+    let Linker { functions, files: imports, album, .. } = linker;
     let material = Material::read(&sections, &functions, &namespace, &mut report);
     let mut lowered = lower::lower(&material, &functions, &mut report);
     let own = own.into_iter().flatten().map(|(_, id)| id);
     lower::check_uncalled(own, &lowered, &functions, &mut report);
     if !report.has_errors() {
         order::check(&lowered, &mut report);
+        lint::check_output_names(&lowered, &mut report);
         lint::check_ranges(&lowered, &mut report);
         repeat::apply(&mut lowered, material.repeat_span, &mut report);
     }
@@ -115,7 +116,7 @@ fn load(
         description: material.description,
         warnings: Diagnostics(warnings),
         snaps: Diagnostics(snaps),
-        imports: files,
+        imports,
         origins: lowered.origins,
         text: report.sources.swap_remove(0).text,
     })

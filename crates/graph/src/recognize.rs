@@ -1,7 +1,7 @@
 //! Tells materials, broken ones included, from the other YAML files of a project.
 
 use crate::yaml::{Data, Entry};
-use crate::{imports, lower::OUTPUTS, material::Sections, report::Report};
+use crate::{files, lower::OUTPUTS, material::Sections, report::Report};
 
 /// Whether a file was meant as a material: it has a mapping of `outputs`, and either one of them
 /// has a meaning, such as `color`, or each top-level key is a section of the format.
@@ -17,7 +17,7 @@ use crate::{imports, lower::OUTPUTS, material::Sections, report::Report};
 /// ```
 pub fn is_material(bytes: &[u8]) -> bool {
     let is_section = |key: &str| Sections::KEYS.iter().any(|own| own.eq_ignore_ascii_case(key));
-    let Some(tree) = imports::parse_bytes("", bytes, &mut Report::default()) else {
+    let Some(tree) = files::parse_bytes("", bytes, &mut Report::default()) else {
         // In broken YAML, the top-level keys are still at the starts of lines.
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let lines = text.lines().filter(|line| line.starts_with(char::is_alphabetic));

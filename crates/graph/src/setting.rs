@@ -36,12 +36,12 @@ pub fn parse_value(param: &Param, text: &str) -> Result<Numbers, BadValue> {
         && syntax::parse_hex(&format!("#{text}")).is_some();
     let spelt = match text {
         _ if is_bare_hex => format!("#{text}"),
-        _ if param.ty.width > 1 && !text.trim_start().starts_with('[') => format!("[{text}]"),
+        _ if param.ty.width > 1 && !text.starts_with('[') => format!("[{}]", components(text)),
         _ => text.to_owned(),
     };
     let mut report = Report::default();
     report.sources.push(Source::new(&param.name, &spelt));
-    let (functions, namespace) = (Functions::new(), Namespace::default());
+    let (functions, namespace) = (Functions::default(), Namespace::default());
     let expr = syntax::expression(
         &Yaml { span: Span::default().part(0..spelt.len()), data: Data::Text(spelt) },
         &mut report,
@@ -68,6 +68,17 @@ pub fn parse_value(param: &Param, text: &str) -> Result<Numbers, BadValue> {
     Ok(std::array::from_fn(|index| {
         if index < param.ty.width { numbers[index.min(ty.width - 1)] } else { 0.0 }
     }))
+}
+
+/// Plain numbers may stand in parentheses, and with only spaces between them.
+fn components(text: &str) -> String {
+    let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+    let words: Vec<_> = match inside.contains(',') {
+        true => inside.split(',').map(str::trim).collect(),
+        false => inside.split_whitespace().collect(),
+    };
+    let are_numbers = words.iter().all(|word| word.parse::<f64>().is_ok());
+    if are_numbers { words.join(", ") } else { text.to_owned() }
 }
 
 /// The reverse: text for a default that has this value, and leaves the parameter's kind as it is.

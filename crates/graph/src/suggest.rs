@@ -4,7 +4,7 @@
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // These bound the time that a hint can take in a huge file.
     const LONGEST_NAME: usize = 64;
-    const MOST_COMPARED: usize = 10_000;
+    const MOST_COMPARED: usize = 2000;
     let name = name.to_lowercase();
     let allowed = name.chars().count().div_ceil(3).min(name.len().saturating_sub(1));
     candidates

@@ -12,6 +12,9 @@ pub fn stray_character(text: &str) -> Option<&'static str> {
         // A right single quote alone is an apostrophe.
         '“' | '”' | '„' | '‘' | '«' => Some(CURLY_QUOTES),
         '\u{a0}' | '\u{202f}' => Some(PLAIN_SPACE),
+        '：' | '，' | '（' | '）' | '\u{3000}' => {
+            Some("replace the full-width punctuation or space with the plain kind")
+        }
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
             Some("this holds an invisible character; type it again")
         }

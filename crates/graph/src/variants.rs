@@ -3,7 +3,7 @@
 use crate::report::{Problem, Report};
 use crate::source::Span;
 use crate::yaml::{self, Data, Entry, Yaml};
-use crate::{Diagnostics, imports, syntax};
+use crate::{Diagnostics, files, syntax};
 use std::path::Path;
 
 /// One set of values.
@@ -18,7 +18,7 @@ pub struct Variant {
 /// Reads a file of variants. One in a list goes by its `name`, or else by its number.
 pub fn load_variants(path: impl AsRef<Path>) -> Result<Vec<Variant>, Diagnostics> {
     let report = &mut Report::default();
-    let Some(tree) = imports::read_file(path.as_ref(), report) else { return Err(report.take()) };
+    let Some(tree) = files::read_file(path.as_ref(), report) else { return Err(report.take()) };
     let variants = match &tree.data {
         Data::Map(sets) => {
             let named = |Entry { key, value }: &Entry| Variant {

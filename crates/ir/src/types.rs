@@ -104,7 +104,8 @@ impl Input {
         Type::floats([2, 3, 3, 1, 2, 2, 3, 3][self as usize])
     }
 
-    pub(crate) fn reads(self) -> Reads {
+    /// What a value that depends on it alone reads.
+    pub fn reads(self) -> Reads {
         match self {
             Self::Uv => Reads::UV,
             Self::Position => Reads::POSITION,
@@ -116,7 +117,7 @@ impl Input {
 }
 
 /// The set of things that a value depends on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reads(u8);
 
 impl Reads {

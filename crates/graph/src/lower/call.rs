@@ -2,6 +2,7 @@
 
 use super::{Fault, Frame, Item, Lowering, Outcome};
 use crate::functions::{Body, FunctionId};
+use crate::ops::library;
 use crate::resolve::{Block, Choice, Term};
 use crate::signature::{ArgumentKind, Op};
 use crate::source::Span;
@@ -61,16 +62,20 @@ impl Lowering<'_> {
         slots: &[Item],
         span: Span,
     ) -> Item {
+        let outside =
+            if self.frames.is_empty() { std::mem::take(&mut self.named) } else { self.named };
         let given = terms
             .iter()
             .map(|term| term.as_ref().map(|term| (self.evaluate(term, slots), term.span)))
             .collect();
-        self.call(id, given, span)
+        let result = self.call(id, given, span);
+        self.named = self.named | outside;
+        result
     }
 
     /// Calls a built-in op that gives floats.
     pub fn call_built_in(&mut self, name: &str, values: &[Value], span: Span) -> Outcome<Value> {
-        let id = self.functions.helper(name);
+        let id = library::helper(name);
         let result =
             self.call(id, values.iter().map(|&value| Some((value.into(), span))).collect(), span);
         self.floats(&result)
@@ -82,7 +87,7 @@ impl Lowering<'_> {
             Ok(items) => items,
             Err(fault) => return self.fail(span, fault),
         };
-        let key = (id, items, self.builder.scope);
+        let key = (id, items.into_boxed_slice(), self.builder.scope, self.named);
         if let Some(result) = self.calls.get(&key) {
             return result.clone();
         }
@@ -127,7 +132,7 @@ impl Lowering<'_> {
                 op.signature()
             )));
         }
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(op.arguments.len());
         for (index, default) in definition.defaults.iter().enumerate() {
             let given = given.get(index).cloned().flatten();
             let needs_default =
@@ -154,7 +159,7 @@ impl Lowering<'_> {
         if items.contains(&Some(Item::Poison)) {
             return Err(Fault::reported());
         }
-        if self.functions.is_built_in(id) {
+        if id.is_built_in() {
             let generic = items
                 .iter()
                 .zip(&op.arguments)
@@ -206,8 +211,8 @@ impl Lowering<'_> {
             return Ok(Item::Choice(Choice { function, argument, option }));
         }
         // A user's function may go on to use a whole number as a seed.
-        let stays_exact = matches!(item, Item::Number(_) | Item::Whole { .. })
-            && !self.functions.is_built_in(function);
+        let stays_exact =
+            matches!(item, Item::Number(_) | Item::Whole { .. }) && !function.is_built_in();
         match kind {
             ArgumentKind::Any | ArgumentKind::Floats(1) if stays_exact => Ok(item),
             ArgumentKind::Any => self.floats(&item).map(Item::from),
@@ -263,7 +268,7 @@ impl Lowering<'_> {
         let frame = Frame { function: id, passed, span };
         self.refuse_recursion(&frame)?;
         // Constants fold, and a one-line op reads better in place than as a function of the shader.
-        let is_inline = (self.functions.is_built_in(id) && block.definitions.is_empty())
+        let is_inline = (id.is_built_in() && block.definitions.is_empty())
             || arguments.iter().all(|(item, _)| item.is_constant(&self.builder));
         let scope =
             (!is_inline).then(|| self.builder.open(ScopeKind::Function(op.name.as_str().into())));
@@ -327,7 +332,7 @@ impl Lowering<'_> {
             .chain([new])
             .map(|frame| self.functions.op(frame.function).name.as_str())
             .collect();
-        let hint = match self.functions.built_in(names[0]) {
+        let hint = match library::find(names[0]) {
             Some(_) => "this function hides the built-in op of the same name; rename it",
             None => "shaders have no recursion; write out each level",
         };

@@ -21,7 +21,7 @@ use crate::report::{Problem, Report};
 use crate::resolve::{Definition, Term, TermKind};
 use crate::source::Span;
 use crate::syntax::Literal;
-use matgraph_ir::{Builder, Scope, Site};
+use matgraph_ir::{Builder, Reads, Scope, Site};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -97,7 +97,12 @@ pub(crate) struct Lowering<'a> {
     node: Arc<str>,
     frames: Vec<Frame>,
     /// Loops and functions are not value-numbered, so equal calls are found here.
-    calls: FxHashMap<(FunctionId, Vec<Option<Item>>, Scope), Item>,
+    calls: FxHashMap<(FunctionId, Box<[Option<Item>]>, Scope, Reads), Item>,
+    /// The inputs that the arguments of the outermost call name, directly or through nodes. Unlike
+    /// what a value reads, this does not depend on what folds away.
+    pub named: Reads,
+    /// The same for each slot of the material.
+    named_by_slot: Vec<Reads>,
     depth: usize,
     steps: usize,
     /// The operations that loops run again, on their trips after the first.
@@ -119,6 +124,8 @@ impl<'a> Lowering<'a> {
             node: "".into(),
             frames: Vec::new(),
             calls: FxHashMap::default(),
+            named: Reads::NONE,
+            named_by_slot: Vec::new(),
             depth: 0,
             steps: 0,
             repeated: 0,
@@ -133,8 +140,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn visible_under(&self, frames: &[Frame], span: Span) -> Span {
-        let built_in =
-            frames.iter().rev().take_while(|frame| self.functions.is_built_in(frame.function));
+        let built_in = frames.iter().rev().take_while(|frame| frame.function.is_built_in());
         built_in.last().map_or(span, |frame| frame.span)
     }
 
@@ -155,7 +161,7 @@ impl<'a> Lowering<'a> {
                 .iter()
                 .enumerate()
                 .rev()
-                .filter(|(_, frame)| !self.functions.is_built_in(frame.function));
+                .filter(|(_, frame)| !frame.function.is_built_in());
             let note = |problem: Problem, (depth, frame): (usize, &Frame)| {
                 problem.note(
                     self.visible_under(&self.frames[..depth], frame.span),
@@ -233,8 +239,15 @@ impl<'a> Lowering<'a> {
         match &term.kind {
             TermKind::Invalid => Ok(Item::Poison),
             TermKind::Literal(literal) => self.literal(*literal, term.span),
-            TermKind::Input(input) => Ok(self.builder.input(*input).into()),
-            TermKind::Slot(slot) => Ok(slots[*slot].clone()),
+            TermKind::Input(input) => {
+                self.named = self.named | input.reads();
+                Ok(self.builder.input(*input).into())
+            }
+            TermKind::Slot(slot) => {
+                let named = self.named_by_slot.get(*slot).filter(|_| self.frames.is_empty());
+                self.named = self.named | named.copied().unwrap_or_default();
+                Ok(slots[*slot].clone())
+            }
             TermKind::Choice(choice) => Ok(Item::Choice(*choice)),
             TermKind::Function(id) => Ok(Item::Function(*id)),
             TermKind::List(items) => {

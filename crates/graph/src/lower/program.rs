@@ -4,6 +4,7 @@ use super::{Fault, Item, Lowering, Origin, Outcome};
 use crate::functions::{FunctionId, Functions};
 use crate::lint::Threshold;
 use crate::material::{self, Material};
+use crate::ops::library;
 use crate::report::Report;
 use crate::resolve::{Definition, Term, TermKind};
 use crate::syntax::Literal;
@@ -33,14 +34,24 @@ pub(crate) struct Lowered {
 
 /// Lowers a material. The result means nothing if errors are reported.
 pub(crate) fn lower(material: &Material, functions: &Functions, report: &mut Report) -> Lowered {
-    // A parameter is an integer if it reaches a seed, which shows only once it has been lowered.
-    let (lowered, seeds) =
-        Lowering::new(functions, report).material(material, &vec![false; material.params.len()]);
-    if report.has_errors() || !seeds.contains(&true) {
+    // A parameter is an integer if it reaches a seed, which shows only once it has been lowered. A
+    // right guess saves lowering it again.
+    let guess: Vec<_> = material.params.iter().map(looks_like_seed).collect();
+    let (lowered, seeds) = Lowering::new(functions, report).material(material, &guess);
+    if report.has_errors() || seeds == guess {
         return lowered;
     }
     drop(lowered);
     Lowering::new(functions, report).material(material, &seeds).0
+}
+
+fn looks_like_seed(param: &material::Param) -> bool {
+    param.name.text.contains("seed")
+        && matches!(param.default.kind, TermKind::Literal(Literal::Number(x)) if is_uint(x))
+}
+
+fn is_uint(number: f64) -> bool {
+    f64::from(number as u32) == number
 }
 
 /// The type and value of a constant expression.
@@ -56,6 +67,7 @@ impl Lowering<'_> {
     /// Also says which parameters reach a seed.
     fn material(mut self, material: &Material, seeds: &[bool]) -> (Lowered, Vec<bool>) {
         let mut slots = vec![Item::Poison; material.block.slots];
+        self.named_by_slot = vec![Default::default(); slots.len()];
         let (mut params, mut nodes, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
         for (index, written) in material.params.iter().enumerate() {
             if let Some(param) = self.param(written, seeds[index]) {
@@ -67,6 +79,7 @@ impl Lowering<'_> {
             self.node = definition.name.text.as_str().into();
             let site = self.mark(definition.name.span);
             self.define(definition, &mut slots);
+            self.named_by_slot[definition.slot] = std::mem::take(&mut self.named);
             if definition.slot < material.first_output {
                 self.list_node(
                     definition.name.text.clone(),
@@ -133,7 +146,7 @@ impl Lowering<'_> {
     fn param(&mut self, written: &material::Param, is_seed: bool) -> Option<Param> {
         let (ty, default) = self.constant(&written.default)?;
         let is_color = match written.default.kind {
-            TermKind::Call(id, _) => self.functions.built_in("srgb") == Some(id) && ty.width == 3,
+            TermKind::Call(id, _) => library::find("srgb") == Some(id) && ty.width == 3,
             ref other => matches!(other, TermKind::Literal(Literal::Color(_))),
         };
         let (kind, ty) = match ty.kind {
@@ -151,8 +164,10 @@ impl Lowering<'_> {
     fn param_item(&mut self, index: usize, param: &Param) -> Item {
         let (value, default) = (self.builder.param(index, param.ty), param.default[0]);
         if param.ty == Type::UINT {
-            Item::integer(&mut self.builder, value)
-        } else if param.ty == Type::FLOAT && f64::from(default as u32) == default {
+            // The float is made from the parameter too, so only a copy can show a use as a seed.
+            let float = Item::float_of(&mut self.builder, value);
+            Item::Whole { float, seed: self.builder.hold(value) }
+        } else if param.ty == Type::FLOAT && is_uint(default) {
             self.seed(&value.into()).map_or(Item::Poison, |seed| Item::Whole { float: value, seed })
         } else {
             value.into()

@@ -55,12 +55,17 @@ impl Item {
 
     /// An unsigned integer of the IR.
     pub fn integer(builder: &mut Builder, seed: Value) -> Self {
+        Self::Whole { float: Self::float_of(builder, seed), seed }
+    }
+
+    /// The float nearest to such an integer.
+    pub fn float_of(builder: &mut Builder, seed: Value) -> Value {
         // The IR converts only signed integers, which each half is.
         let [shift, mask] = [16, 0xffff].map(|number| builder.uint(number));
         let halves =
             [builder.prim(Prim::Shr, &[seed, shift]), builder.prim(Prim::BitAnd, &[seed, mask])];
         let [high, low] = halves.map(|half| builder.prim(Prim::ToFloat, &[half]));
-        Self::Whole { float: builder.mul_add(high, 65536.0, low), seed }
+        builder.mul_add(high, 65536.0, low)
     }
 
     fn parts(&self) -> impl Iterator<Item = &Item> {

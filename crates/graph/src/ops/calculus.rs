@@ -5,7 +5,9 @@ use matgraph_ir::{Axis, Input, Reads, fields};
 
 /// The input to differentiate by: `wrt`, or else the one that `x` reads, or else `neither`.
 fn variable(lowering: &Lowering, arguments: &Arguments, neither: Input) -> Outcome<Input> {
+    // `position.x * 0` folds to a constant, and its gradient must still be a vec3.
     let reads = lowering.builder[arguments.value("x")].reads;
+    let reads = if reads.any(Reads::SPACE) { reads } else { lowering.named };
     match (arguments.option("wrt"), reads.any(Reads::UV), reads.any(Reads::POSITION)) {
         (Some(option), ..) => Ok([Input::Uv, Input::Position][option]),
         (None, true, false) => Ok(Input::Uv),

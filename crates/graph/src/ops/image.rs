@@ -1,5 +1,6 @@
 //! Calls of a material's images.
 
+use super::library;
 use crate::images::Image;
 use crate::lower::{Arguments, Item, Lowering, Outcome};
 
@@ -12,7 +13,7 @@ pub(super) fn sample(lowering: &mut Lowering, arguments: &Arguments, image: Imag
     let own = [b.float(image.bottom as f64), size, b.truth(image.is_color)].map(Item::from);
     let given = INPUTS.into_iter().map(|name| arguments.item(name).clone()).chain(own);
     let given = given.map(|item| Some((item, arguments.span))).collect();
-    lowering.call(lowering.functions.helper("_image"), given, arguments.span)
+    lowering.call(library::helper("_image"), given, arguments.span)
 }
 
 pub(super) fn fetch(lowering: &mut Lowering, arguments: &Arguments) -> Outcome<Item> {

@@ -9,73 +9,16 @@ mod calculus;
 mod color;
 mod fields;
 pub(crate) mod image;
+pub(crate) mod library;
 mod loops;
 mod reference;
 mod scatter;
 
+pub use library::registry;
 pub use reference::reference_markdown;
 
-use crate::functions::{Functions, Namespace};
 use crate::lower::{Arguments, Item, Lowering, Outcome};
-use crate::report::Report;
-use crate::{Op, yaml};
 use matgraph_ir::{Prim, fields::Shape};
-use std::sync::LazyLock;
-
-/// Each group of ops, and its file.
-const GROUPS: [(&str, &str); 13] = [
-    ("Noise", include_str!("../../library/noise.yaml")),
-    ("Patterns", include_str!("../../library/patterns.yaml")),
-    ("Loops", include_str!("../../library/loops.yaml")),
-    ("Images", include_str!("../../library/images.yaml")),
-    ("Shapes", include_str!("../../library/shapes.yaml")),
-    ("Positions", include_str!("../../library/domain.yaml")),
-    ("Curves and layers", include_str!("../../library/shaping.yaml")),
-    ("Colour", include_str!("../../library/color.yaml")),
-    ("Derivatives and filtering", include_str!("../../library/derivatives.yaml")),
-    ("Arithmetic", include_str!("../../library/arithmetic.yaml")),
-    ("Trigonometry", include_str!("../../library/trigonometry.yaml")),
-    ("Vectors", include_str!("../../library/vectors.yaml")),
-    ("Logic", include_str!("../../library/logic.yaml")),
-];
-
-/// Every built-in op, group by group.
-///
-/// ```
-/// let hash = matgraph_graph::registry().iter().find(|op| op.name == "hash").unwrap();
-/// assert_eq!(hash.signature(), "hash(p, seed=0)");
-/// ```
-pub fn registry() -> &'static [Op] {
-    static PUBLIC: LazyLock<Vec<Op>> =
-        LazyLock::new(|| library().ops.iter().filter(|op| !is_helper(&op.name)).cloned().collect());
-    &PUBLIC
-}
-
-pub(crate) fn is_helper(name: &str) -> bool {
-    name.starts_with('_')
-}
-
-pub(crate) fn library() -> &'static Functions {
-    static LIBRARY: LazyLock<Functions> = LazyLock::new(|| {
-        let (mut functions, mut report) = (Functions::default(), Report::default());
-        let files: Vec<_> = GROUPS
-            .iter()
-            .filter_map(|&(group, text)| Some((group, yaml::read(group, text, &mut report)?)))
-            .collect();
-        let sections =
-            files.iter().filter_map(|(group, file)| Some((group, file.get("functions")?)));
-        let declared: Vec<_> = sections
-            .flat_map(|(group, section)| functions.declare(section, group, &mut report))
-            .collect();
-        for function in declared {
-            functions.define(function, &Namespace::default(), &mut report);
-        }
-        let problems = report.take();
-        assert!(problems.is_empty(), "the op library is broken:\n{problems}");
-        functions
-    });
-    &LIBRARY
-}
 
 /// The body of an op that is written in Rust.
 #[derive(Clone, Copy)]

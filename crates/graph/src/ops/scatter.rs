@@ -1,6 +1,7 @@
 //! `scatter`: the stamps around a point, and the mean that they fade to from afar.
 
 use super::basic::pair_fields;
+use super::library;
 use super::loops::{advance, call_back, carried, numeric, run_loop};
 use crate::lower::{Arguments, Fault, Item, Lowering, Outcome};
 use matgraph_ir::fields::{PatternMoments, fade_pattern};
@@ -225,7 +226,7 @@ impl Scatter<'_, '_, '_> {
         let span = self.arguments.span;
         let given = settings.iter().map(|name| self.arguments.item(name).clone()).chain(more);
         let given = given.map(|item| Some((item, span))).collect();
-        self.lowering.call(self.lowering.functions.helper(name), given, span)
+        self.lowering.call(library::helper(name), given, span)
     }
 
     fn each(

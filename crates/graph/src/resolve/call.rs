@@ -2,6 +2,7 @@
 
 use super::{Choice, Resolver, Term, TermKind};
 use crate::functions::FunctionId;
+use crate::ops::library;
 use crate::report::Problem;
 use crate::signature::{ArgumentKind, Op};
 use crate::suggest;
@@ -26,10 +27,6 @@ const SYNONYMS: [(&str, &str); 13] = [
 ];
 
 impl Resolver<'_> {
-    pub(super) fn function_named(&self, name: &str) -> Option<FunctionId> {
-        self.namespace.names.get(name).copied().or_else(|| self.functions.callable(name))
-    }
-
     /// The slot of the enclosing function's input `name`, if it holds a function or an option.
     fn word_input(&self, name: &str) -> Option<usize> {
         let slot = *self.slots.get(name)?;
@@ -44,7 +41,7 @@ impl Resolver<'_> {
         {
             return self.call_slot(slot, arguments);
         }
-        let Some(id) = self.function_named(&name.text) else {
+        let Some(id) = self.namespace.get(&name.text) else {
             self.check_strays(arguments.iter());
             return self.unknown_function(name, &[]);
         };
@@ -112,7 +109,8 @@ impl Resolver<'_> {
             TermKind::Choice(Choice { function, argument, option })
         } else if declared.kind == ArgumentKind::Function {
             let name = Name { text: word.clone(), span };
-            self.function_named(word)
+            self.namespace
+                .get(word)
                 .map_or_else(|| self.unknown_function(&name, &options), TermKind::Function)
         } else if declared.kind == ArgumentKind::Flag
             && !self.slots.contains_key(word)
@@ -137,8 +135,8 @@ impl Resolver<'_> {
         if self.namespace.incomplete || self.report.is_full() {
             return TermKind::Invalid;
         }
-        let known =
-            self.functions.built_in_names().chain(self.namespace.names.keys().map(String::as_str));
+        let own = self.namespace.names.keys().map(String::as_str);
+        let known = library::public().map(|op| op.name).chain(own);
         let synonym = SYNONYMS.iter().find(|(other, _)| other.eq_ignore_ascii_case(text));
         let what = if options.is_empty() { "op" } else { "option or function" };
         let problem = Problem::error(*span, format!("unknown {what} `{text}`"))

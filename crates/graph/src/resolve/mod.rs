@@ -182,7 +182,7 @@ impl<'a> Resolver<'a> {
             .chain(syntax::CONSTANTS.map(|(name, _)| name));
         let is_color = syntax::parse_hex(&format!("#{name}")).is_some() && name.len() == 6;
         let hint = match (
-            self.function_named(name),
+            self.namespace.get(name),
             suggest::did_you_mean(name, visible),
             self.context,
         ) {

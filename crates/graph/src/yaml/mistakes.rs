@@ -16,6 +16,15 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, file: FileId) -> Pr
     let line_start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
     let line = text[line_start..].lines().next().unwrap_or("");
 
+    // The parser gives no line for these.
+    if message.contains("control characters")
+        && let Some((at, found)) = text.char_indices().find(|&(_, c)| is_forbidden(c))
+    {
+        let message = format!("YAML does not allow the character U+{:04X}", u32::from(found));
+        // Zeros come from UTF-16 with no byte-order mark.
+        let hint = if text.contains('\0') { "save the file as UTF-8" } else { "delete it" };
+        return Problem::error(Span::at(file, at), message).hint(hint);
+    }
     // A comment inside brackets swallows the closing one, so the parser fails further down.
     if full.contains("flow")
         && let Some((at, color)) = bracketed_color(text)
@@ -51,8 +60,6 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, file: FileId) -> Pr
         )
     } else if line.trim_start().starts_with("```") {
         Some("remove the Markdown fence around the material")
-    } else if message.contains("control characters") {
-        Some("save the file as UTF-8")
     } else if message.contains("mapping values") {
         Some("check the indentation, and put a value that contains `: ` in quotes")
     } else if message.contains("did not find expected") {
@@ -64,6 +71,10 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, file: FileId) -> Pr
     };
     Problem::error(Span::at(file, offset), format!("invalid YAML: {message}"))
         .or_hint(|| hint.map(str::to_owned))
+}
+
+fn is_forbidden(c: char) -> bool {
+    (c.is_control() && !"\t\n\u{85}".contains(c)) || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
 /// What PyYAML's `dump` makes of a NumPy number, an `OrderedDict` or the like.

@@ -9,10 +9,21 @@ use unicode_normalization::UnicodeNormalization;
 /// The text with no byte-order mark, `\n` for every line end, and its accents composed.
 pub(crate) fn normalize(text: &str) -> String {
     let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    if text.contains(['\t', '\u{feff}']) {
+        text = text.split_inclusive('\n').map(tidy_line).collect();
+    }
     if text.trim_start().starts_with(['{', '[']) {
         text = join_surrogates(&text);
     }
     if text.is_ascii() { text } else { text.nfc().collect() }
+}
+
+/// Joining files leaves byte-order marks at the starts of lines, and a tab that indents nothing is
+/// harmless.
+fn tidy_line(line: &str) -> String {
+    let line = line.trim_start_matches('\u{feff}');
+    let is_blank = line.trim_start().chars().next().is_none_or(|first| first == '#');
+    if is_blank { line.replace('\t', " ") } else { line.to_owned() }
 }
 
 /// JSON escapes a character past U+FFFF as two halves, which YAML refuses.
@@ -42,12 +53,19 @@ pub(super) fn screen(text: &str, spent: Spent) -> Option<(usize, String)> {
         depth += usize::from(matches!(byte, b'[' | b'{'));
         depth = depth.saturating_sub(matches!(byte, b']' | b'}').into());
         marks += usize::from(matches!(byte, b'[' | b'{' | b',' | b':' | b'?' | b'-'));
-        if depth > 4 * limits::NESTING {
+        // Each use of a handle is expanded to its prefix, which may be as long as the file.
+        if byte == b'%' && text[at..].starts_with("%TAG") && is_line_start(text, at) {
+            Some((at, "a material has no use for `%TAG` directives; remove them".to_owned()))
+        } else if depth > 4 * limits::NESTING {
             Some((at, too_deep()))
         } else {
             (marks > limits::YAML_VALUES).then(|| (at, too_large()))
         }
     })
+}
+
+fn is_line_start(text: &str, at: usize) -> bool {
+    at == 0 || text[..at].ends_with(['\n', '\u{85}', '\u{2028}', '\u{2029}'])
 }
 
 /// The offset of each `0xRRGGBB`, by the integer that YAML makes of this colour of three.js.

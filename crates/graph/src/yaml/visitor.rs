@@ -21,10 +21,15 @@ pub(super) fn parse(
         return Err(problem.into());
     }
     let mut reader = Reader { file, spent: *spent, ..Reader::new(text, traces) };
-    let tree = reader.documents();
+    let documents = reader.documents();
     spent.values = reader.spent.values;
     spent.text_bytes = reader.spent.text_bytes.max(spent.text_bytes + text.len());
-    tree.map_err(|error| mistakes::explain(&error, text, file).into())
+    let mut documents = documents.map_err(|error| mistakes::explain(&error, text, file))?;
+    if let Some(second) = documents.get(1) {
+        let problem = Problem::error(second.span, "the file holds more than one document");
+        return Err(problem.hint("remove the `---` above this, or split the file").into());
+    }
+    Ok(documents.pop().unwrap_or(Yaml { data: Data::Null, span: Span::at(file, 0) }))
 }
 
 /// Where the node with this number starts. Only errors carry positions, so this reads the file
@@ -63,20 +68,10 @@ impl<'a> Reader<'a> {
         Self { text, file, traces, integer_colors, depth, spent, fail_at }
     }
 
-    /// The one document that is not empty.
-    fn documents(&mut self) -> Result<Yaml, serde_yaml::Error> {
-        let mut found = Yaml { data: Data::Null, span: Span::at(self.file, 0) };
-        for document in serde_yaml::Deserializer::from_str(self.text) {
-            let next = self.deserialize(document)?;
-            match (found.is_null(), next.is_null()) {
-                (_, true) => {}
-                (true, false) => found = next,
-                (false, false) => {
-                    return Err(de::Error::custom("the file holds more than one document"));
-                }
-            }
-        }
-        Ok(found)
+    /// The documents that are not empty, up to the second.
+    fn documents(&mut self) -> Result<Vec<Yaml>, serde_yaml::Error> {
+        let all = serde_yaml::Deserializer::from_str(self.text).map(|next| self.deserialize(next));
+        all.filter(|document| !document.as_ref().is_ok_and(Yaml::is_null)).take(2).collect()
     }
 
     /// Gives the next node its number.

@@ -85,3 +85,10 @@ fn text_from_the_file_cannot_control_the_terminal() {
     let errors = try_load(r#"{ "a\e[2J:b": , outputs: { value: 1 } }"#).unwrap_err();
     assert!(!errors.to_string().contains('\x1b'), "{errors}");
 }
+
+#[test]
+fn a_control_character_is_located_and_named() {
+    let errors = try_load("outputs:\n  value: 1\n\x1a").unwrap_err();
+    assert_eq!((errors[0].location.line, errors[0].location.column), (3, 1));
+    assert!(errors[0].message.contains("U+001A"), "{errors}");
+}

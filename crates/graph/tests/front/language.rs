@@ -154,11 +154,13 @@ outputs:
         (Some(-std::f64::consts::PI), Some(2.0), Some("How big."))
     );
 
-    let accepted: [(_, _, &[f64]); 9] = [
+    let accepted: [(_, _, &[f64]); 11] = [
         (size, " 1/4 ", &[0.25]),
         (tint, "#F00", &[1.0, 0.0, 0.0]),
         (tint, "00ff00", &[0.0, 1.0, 0.0]),
         (tint, "0.5", &[0.5; 3]),
+        (shift, "(1, -2)", &[1.0, -2.0]),
+        (shift, "1 -2", &[1.0, -2.0]),
         (shift, "1,-2", &[1.0, -2.0]),
         (shift, "[3, 4]", &[3.0, 4.0]),
         (shift, "vec2(5, 6)", &[5.0, 6.0]),
@@ -184,4 +186,30 @@ outputs:
         let error = parse_value(param, text).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
     }
+}
+
+#[test]
+fn the_type_of_a_gradient_does_not_depend_on_folding() {
+    let head = "functions: { slope: { inputs: { x: float }, result: gradient(x) } }
+nodes: { _flat: position.x * 0 }\n";
+    for (expression, width) in [
+        ("gradient(position.x * 0)", 3),
+        ("gradient(uv.x - uv.x)", 2),
+        ("slope(_flat)", 3),
+        ("slope(0).x * slope(_flat)", 3),
+        ("position.xy + gradient(time)", 2),
+    ] {
+        let program = load(&format!("{head}{}", crate::material(expression)));
+        assert_eq!(program.graph.width(program.outputs[0].value), width, "{expression}");
+    }
+}
+
+#[test]
+fn a_parameter_is_a_seed_by_its_use_and_not_by_its_name() {
+    let program = load(
+        "params: { seed: 1, seed_size: 2, variant: 3 }
+outputs: { value: 'noise(uv * seed_size, seed=seed) + hash(uv, variant)' }",
+    );
+    let kinds: Vec<_> = program.params.iter().map(|param| param.kind.name()).collect();
+    assert_eq!(kinds, ["seed", "number", "seed"]);
 }

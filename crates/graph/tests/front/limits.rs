@@ -108,6 +108,8 @@ fn expansion_has_a_limit() {
     let members = lines(limits::MEMBERS + 1, |index| format!("  a{index}: 1"));
     assert_refused(&format!("outputs:\n{members}"), "1000 outputs");
     assert_refused(&format!("params:\n{members}{}", material("a1")), "1000 parameters");
+    let prefix = "x".repeat(1_000_000);
+    assert_refused(&format!("%TAG !t! {prefix}\n---\na: [{}]", "!t!a 1,".repeat(9999)), "%TAG");
     assert_refused(&"#".repeat(limits::FILE_BYTES + 1), "larger than the limit");
 }
 
@@ -126,6 +128,9 @@ fn derivatives_have_a_limit() {
     let fourth = sample(&load(&nested(limits::DERIVATIVE_ORDER)), SOMEWHERE);
     assert_close(&fourth, &[0.3f64.sin()], "the fourth derivative of a sine");
     assert_refused(&nested(limits::DERIVATIVE_ORDER + 1), "orders");
+    let heavy = "fbm(warp(position, levels=8, octaves=32), octaves=32)";
+    let third = format!("gradient(gradient(gradient({heavy}).x).y).z");
+    assert_refused(&material(&third), "with the derivatives taken of this");
     let step = "functions:\n  f: { inputs: { p: vec2 }, result: p + curl(noise(p)) }\n";
     assert_refused(&format!("{step}{}", material("repeat(f, count=2, start=uv)")), "orders");
 }

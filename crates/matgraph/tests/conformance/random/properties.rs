@@ -147,9 +147,8 @@ fn folded_constants_match_parameters() {
         // Folding can change what an output reads, so both get the same request.
         let request = request(graph, &folded);
         let programs = [&folded, &opaque].map(|each| each.program().specialize(&request).unwrap());
-        // It can change a type too: `position.x * 0` reads nothing, so its gradient is a vec2.
         if programs[0].channels() != programs[1].channels() {
-            return Ok(());
+            return Err("folding changed a type".into());
         }
         let mut found = Reference::new(&programs[0], folded.bindings());
         let mut reference = Reference::new(&programs[1], opaque.bindings());

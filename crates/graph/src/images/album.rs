@@ -1,16 +1,12 @@
-//! Reads the `images` of a file, and packs them with their mipmaps into the atlas.
+//! Decodes images, and packs them with their mipmaps into the atlas.
 //!
 //! An image lies at the left of a band of the atlas, bottom row first. Its mipmaps are stacked at
 //! its right, where `_image_level` in `library/images.yaml` looks for them.
 
-use crate::limits;
-use base64::{Engine, prelude::BASE64_STANDARD};
+use crate::{files::Refusal, limits};
 use matgraph_ir::Atlas;
 use matgraph_ir::color::{decode_srgb, encode_srgb};
-use std::io::{BufRead, Cursor, Seek};
-
-/// Why an image cannot be used, and a hint.
-pub(crate) type Refusal = (String, &'static str);
+use std::io::{BufRead, Seek};
 
 /// Where an image is in the atlas, and what it holds.
 #[derive(Clone, Copy)]
@@ -34,17 +30,6 @@ pub(crate) struct Album {
     rows: usize,
 }
 
-/// The bytes of a `data:` URI, or `None` for a path.
-pub(crate) fn embedded(source: &str) -> Option<Result<Cursor<Vec<u8>>, Refusal>> {
-    const HINT: &str = "write it as `data:image/png;base64,` and then the file in base64";
-    let rest = source.strip_prefix("data:")?.strip_prefix("image/png;base64,");
-    let decode = |text: &str| {
-        let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>());
-        bytes.map(Cursor::new).map_err(|error| (error.to_string(), HINT))
-    };
-    Some(rest.map_or(Err(("it is not a PNG in base64".to_owned(), HINT)), decode))
-}
-
 fn damaged(error: png::DecodingError) -> Refusal {
     (error.to_string(), "images must be PNG files")
 }
@@ -55,7 +40,11 @@ fn mipmaps([width, height]: [usize; 2]) -> usize {
 
 impl Album {
     /// Reads a PNG of any colour type and depth, and gives it a band of the atlas.
-    pub fn add(&mut self, file: impl BufRead + Seek, is_color: bool) -> Result<Image, Refusal> {
+    pub(super) fn add(
+        &mut self,
+        file: impl BufRead + Seek,
+        is_color: bool,
+    ) -> Result<Image, Refusal> {
         let mut decoder = png::Decoder::new(file);
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let reader = decoder.read_info().map_err(damaged)?;
