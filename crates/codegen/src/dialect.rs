@@ -3,6 +3,8 @@
 use crate::expr::Expr;
 use matgraph_ir::{Kind, Numbers, Prim, Type};
 use matgraph_kernels::math::LARGEST_INT;
+use smallvec::SmallVec;
+use std::borrow::{Borrow, Cow};
 
 /// Fragment shaders default to integers that may have 16 bits, which would ruin every hash.
 pub const PRECISION: &str = "precision highp float;\nprecision highp int;\n\n";
@@ -34,70 +36,72 @@ pub fn float(number: f64) -> String {
     }
 }
 
+/// What stands in the constructor of a constant, or for a scalar the constant itself.
+pub fn components(ty: Type, numbers: Numbers) -> Expr {
+    let numbers = &numbers[..ty.width];
+    let scalar = |&number: &f64| match ty.kind {
+        Kind::Float => float(number),
+        Kind::Uint if number < 1000.0 => format!("{}u", number as u32),
+        Kind::Uint => format!("{:#010x}u", number as u32),
+        Kind::Bool => (number != 0.0).to_string(),
+    };
+    Expr::atom(match numbers.iter().all(|&number| number == numbers[0]) {
+        true => scalar(&numbers[0]),
+        false => numbers.iter().map(scalar).collect::<Vec<_>>().join(", "),
+    })
+}
+
 impl Dialect {
     /// The name of a type.
-    pub fn ty(self, ty: Type) -> String {
-        match (self, ty.kind, ty.width) {
-            (Glsl, ..) => ty.to_string(),
-            (Wgsl, Kind::Float, 1) => "f32".into(),
-            (Wgsl, Kind::Uint, 1) => "u32".into(),
-            (Wgsl, Kind::Bool, 1) => "bool".into(),
-            (Wgsl, Kind::Float, width) => format!("vec{width}f"),
-            (Wgsl, Kind::Uint, width) => format!("vec{width}u"),
-            (Wgsl, Kind::Bool, width) => format!("vec{width}<bool>"),
-        }
-    }
-
-    fn signed(self, width: usize) -> String {
-        match (self, width) {
-            (Wgsl, 1) => "i32".into(),
-            (Glsl, 1) => "int".into(),
-            (Wgsl, _) => format!("vec{width}i"),
-            (Glsl, _) => format!("ivec{width}"),
-        }
-    }
-
-    /// A constant.
-    pub fn literal(self, ty: Type, numbers: Numbers) -> Expr {
-        let numbers = &numbers[..ty.width];
-        let is_splat = numbers.iter().all(|&number| number == numbers[0]);
-        let scalar = |&number: &f64| match ty.kind {
-            Kind::Float => Expr::atom(float(number)),
-            Kind::Uint if number < 1000.0 => Expr::atom(format!("{number}u")),
-            Kind::Uint => Expr::atom(format!("{:#010x}u", number as u32)),
-            Kind::Bool => Expr::atom((number != 0.0).to_string()),
+    pub fn ty(self, ty: Type) -> &'static str {
+        let names = match ty.kind {
+            _ if self == Glsl => return ty.name(),
+            Kind::Float => ["f32", "vec2f", "vec3f", "vec4f"],
+            Kind::Uint => ["u32", "vec2u", "vec3u", "vec4u"],
+            Kind::Bool => ["bool", "vec2<bool>", "vec3<bool>", "vec4<bool>"],
         };
-        let scalars: Vec<_> =
-            numbers.iter().take(if is_splat { 1 } else { 4 }).map(scalar).collect();
-        if ty.width == 1 { scalars[0].clone() } else { self.construct(ty, &scalars) }
+        names[ty.width - 1]
+    }
+
+    fn signed(self, width: usize) -> &'static str {
+        let names = match self {
+            Wgsl => ["i32", "vec2i", "vec3i", "vec4i"],
+            Glsl => ["int", "ivec2", "ivec3", "ivec4"],
+        };
+        names[width - 1]
+    }
+
+    /// A constant, from its [`components`].
+    pub fn literal(self, ty: Type, components: &Expr) -> Expr {
+        if ty.width == 1 { components.clone() } else { self.construct(ty, &[components]) }
     }
 
     /// A constructor or a conversion.
-    pub fn construct(self, ty: Type, parts: &[Expr]) -> Expr {
-        Expr::call(&self.ty(ty), parts)
+    pub fn construct(self, ty: Type, parts: &[impl Borrow<Expr>]) -> Expr {
+        Expr::call(self.ty(ty), parts)
     }
 
     /// The texel of a texture at whole coordinates, given as floats.
     pub fn fetch(self, texture: &str, at: &Expr) -> Expr {
-        let at = Expr::call(&self.signed(2), std::slice::from_ref(at));
+        let at = Expr::call(self.signed(2), &[at]);
         let function = if self == Wgsl { "textureLoad" } else { "texelFetch" };
         Expr::call(function, &[Expr::atom(texture), at, Expr::atom("0")])
     }
 
     /// An operand at `width`.
-    pub fn widen(self, (expr, ty): &Operand, width: usize) -> Expr {
+    pub fn widen(self, (expr, ty): &Operand, width: usize) -> Cow<'_, Expr> {
         if ty.width == width {
-            expr.clone()
+            Cow::Borrowed(expr)
         } else {
-            self.construct(ty.with_width(width), std::slice::from_ref(expr))
+            Cow::Owned(self.construct(ty.with_width(width), &[expr]))
         }
     }
 
     /// A member of a struct or a parameter.
     pub fn typed(self, name: &str, ty: &str) -> String {
         match self {
-            Wgsl => format!("{name}: {ty}"),
-            Glsl => format!("{ty} {name}"),
+            Wgsl => [name, ": ", ty].concat(),
+            Glsl => [ty, " ", name].concat(),
         }
     }
 
@@ -108,12 +112,12 @@ impl Dialect {
             Wgsl => "let",
             Glsl => ty,
         };
-        format!("{lead} {name} = {value};")
+        [lead, " ", name, " = ", value.as_str(), ";"].concat()
     }
 
     /// The declaration of a global, signed integer constant.
     pub fn constant(self, name: &str, value: u32) -> String {
-        format!("const {} = {value};", self.typed(name, &self.signed(1)))
+        format!("const {} = {value};", self.typed(name, self.signed(1)))
     }
 
     /// The head of a loop. Compilers cannot count the steps of a `rolled` one, so they do not unroll it.
@@ -135,7 +139,7 @@ impl Dialect {
     pub fn structure(self, name: &str, members: &[String]) -> String {
         let (separator, end) = if self == Wgsl { (",", "") } else { (";", ";") };
         let members: String =
-            members.iter().map(|member| format!("    {member}{separator}\n")).collect();
+            members.iter().flat_map(|member| ["    ", member, separator, "\n"]).collect();
         format!("struct {name} {{\n{members}}}{end}\n")
     }
 
@@ -143,8 +147,8 @@ impl Dialect {
     pub fn function(self, name: &str, params: &[String], returns: &str, body: &str) -> String {
         let params = params.join(", ");
         match self {
-            Wgsl => format!("fn {name}({params}) -> {returns} {{\n{body}}}\n"),
-            Glsl => format!("{returns} {name}({params}) {{\n{body}}}\n"),
+            Wgsl => ["fn ", name, "(", &params, ") -> ", returns, " {\n", body, "}\n"].concat(),
+            Glsl => [returns, " ", name, "(", &params, ") {\n", body, "}\n"].concat(),
         }
     }
 
@@ -172,7 +176,7 @@ impl Dialect {
     /// The language's own operation, with a result of type `ty`, and with no guard.
     pub fn plain(self, prim: Prim, operands: &[Operand], ty: Type) -> Expr {
         use Prim::*;
-        let given = |index: usize| operands[index].0.clone();
+        let given = |index: usize| Cow::Borrowed(&operands[index].0);
         let wide = |index: usize| self.widen(&operands[index], ty.width);
         // A built-in function that takes the `optional` operands as scalars if all of them are.
         let builtin = |name: &str, optional: &[usize]| {
@@ -180,12 +184,12 @@ impl Dialect {
             let arg = |index| {
                 if are_scalars && optional.contains(&index) { given(index) } else { wide(index) }
             };
-            Expr::call(name, &(0..operands.len()).map(arg).collect::<Vec<_>>())
+            Expr::call(name, &(0..operands.len()).map(arg).collect::<SmallVec<[_; 3]>>())
         };
         let arithmetic = |operator| Expr::binary(&given(0), operator, &given(1));
         let infix = |operator| Expr::binary(&wide(0), operator, &wide(1));
         let compare = |operator| self.compare(operator, &operands[0], &operands[1]);
-        let convert = |x| self.construct(ty, &[Expr::call(&self.signed(ty.width), &[x])]);
+        let convert = |x: &Expr| self.construct(ty, &[Expr::call(self.signed(ty.width), &[x])]);
         match (prim, self) {
             (Add | UintAdd, _) => arithmetic("+"),
             (Sub | UintSub, _) => arithmetic("-"),
@@ -220,9 +224,9 @@ impl Dialect {
                 // WGSL saturates; GLSL leaves a float that is out of range undefined.
                 let [low, high] =
                     [f64::from(i32::MIN), LARGEST_INT].map(|limit| Expr::atom(float(limit)));
-                convert(Expr::call("clamp", &[given(0), low, high]))
+                convert(&Expr::call("clamp", &[&*given(0), &low, &high]))
             }
-            (ToInt | ToFloat, _) => convert(given(0)),
+            (ToInt | ToFloat, _) => convert(&given(0)),
             (Bits | WithBits, Wgsl) => builtin(&format!("bitcast<{}>", self.ty(ty)), &[]),
             (Bits, Glsl) => builtin("floatBitsToUint", &[]),
             (WithBits, Glsl) => builtin("uintBitsToFloat", &[]),

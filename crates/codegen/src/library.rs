@@ -1,6 +1,6 @@
 //! Assembles a function library: three structs, the defaults, the helpers and the entry function.
 
-use crate::dialect::Dialect;
+use crate::dialect::{self, Dialect};
 use crate::namer::{Namer, Names};
 use crate::print::{self, Module};
 use crate::{Error, Interface, Member, Options, Shader, validate};
@@ -79,7 +79,7 @@ impl<'a> Library<'a> {
     }
 
     fn member(&self, name: &str, ty: Type) -> String {
-        self.dialect.typed(name, &self.dialect.ty(ty))
+        self.dialect.typed(name, self.dialect.ty(ty))
     }
 
     fn params(&self, interface: &Interface) -> String {
@@ -112,7 +112,7 @@ impl<'a> Library<'a> {
             format!(
                 "    params.{} = {};\n",
                 param.identifier,
-                self.dialect.literal(param.ty, value)
+                self.dialect.literal(param.ty, &dialect::components(param.ty, value))
             )
         };
         let body = if values.is_empty() {

@@ -5,7 +5,7 @@
 //! Bevy's shader composer refuses to import.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// Far below the 256 characters that every WebGL accepts, even with a prefix and a suffix.
@@ -54,12 +54,24 @@ pub(crate) fn without_accents(text: &str) -> impl Iterator<Item = char> {
 
 /// ASCII letters and digits in words joined by single underscores. Names that start with a capital
 /// are lowered, because hosts use those for macros.
-pub fn identifier(text: &str) -> String {
-    let spell = |c: char| match c {
-        _ if c.is_alphanumeric() && !c.is_ascii() => format!("u{:x}", u32::from(c)),
-        _ => c.into(),
-    };
-    let ascii: String = without_accents(text).map(spell).collect();
+pub fn identifier(text: &str) -> Cow<'_, str> {
+    let is_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric);
+    let is_plain = text.len() <= LONGEST
+        && text.starts_with(|c: char| c.is_ascii_lowercase())
+        && !(text.starts_with("gl") || text.starts_with("webgl"))
+        && text.as_bytes().split(|&byte| byte == b'_').all(is_word);
+    if is_plain { text.into() } else { respelt(text).into() }
+}
+
+fn respelt(text: &str) -> String {
+    let mut ascii = String::new();
+    for c in without_accents(text) {
+        if c.is_alphanumeric() && !c.is_ascii() {
+            ascii += &format!("u{:x}", u32::from(c));
+        } else {
+            ascii.push(c);
+        }
+    }
     let words: Vec<_> =
         ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut name = words.join("_");
@@ -93,33 +105,49 @@ fn letters(mut number: usize) -> String {
 /// The names of one function, one struct or one module.
 #[derive(Default)]
 pub struct Names {
-    taken: FxHashSet<String>,
-    /// Where the search for each stem left off, which keeps naming linear.
-    counts: FxHashMap<String, usize>,
+    /// For each name, where the search for others of its stem left off, which keeps naming linear.
+    taken: FxHashMap<String, usize>,
+    temporaries: usize,
 }
 
 impl Names {
-    /// Takes the first free `spell(1)`, `spell(2)`, ...
+    /// Takes `stem`, or else the first that is free of `stem_` with `suffix(2)`, `suffix(3)`, ...
     fn claim(
         &mut self,
         stem: &str,
-        spell: impl Fn(usize) -> String,
+        suffix: fn(usize) -> String,
         is_allowed: impl Fn(&str) -> bool,
     ) -> String {
-        let count = self.counts.entry(stem.into()).or_default();
+        if self.take(stem) && is_allowed(stem) {
+            return stem.into();
+        }
         loop {
+            let count = self.taken.get_mut(stem).expect("the stem is taken");
             *count += 1;
-            let name = spell(*count);
-            if is_allowed(&name) && self.taken.insert(name.clone()) {
+            let name = [stem, "_", &suffix(*count)].concat();
+            if is_allowed(&name) && self.take(&name) {
+                return name;
+            }
+        }
+    }
+
+    /// Whether a name was still free.
+    fn take(&mut self, name: &str) -> bool {
+        !self.taken.contains_key(name) && self.taken.insert(name.into(), 1).is_none()
+    }
+
+    fn temporary(&mut self) -> String {
+        loop {
+            self.temporaries += 1;
+            let name = ["t", &self.temporaries.to_string()].concat();
+            if self.take(&name) {
                 return name;
             }
         }
     }
 
     fn lettered(&mut self, stem: &str) -> String {
-        let spell =
-            |count| if count == 1 { stem.into() } else { format!("{stem}_{}", letters(count)) };
-        self.claim(stem, spell, |name| !is_reserved(name) && !ends_in_digit(name))
+        self.claim(stem, letters, |name| !is_reserved(name) && !ends_in_digit(name))
     }
 
     /// A member of a struct.
@@ -145,7 +173,7 @@ impl Namer {
     /// A namer for the material of this name.
     pub fn new(material: &str) -> Self {
         Self {
-            prefix: identifier(material),
+            prefix: identifier(material).into(),
             globals: Names::default(),
             lookalikes: FxHashSet::default(),
         }
@@ -163,19 +191,19 @@ impl Namer {
 
     /// A local or a parameter of the function that has `locals`; a temporary if it has no name.
     pub fn local(&mut self, locals: &mut Names, text: Option<&str>) -> String {
-        let Some(text) = text else {
-            return locals.claim("", |count| format!("t{count}"), |_| true);
-        };
+        let Some(text) = text else { return locals.temporary() };
         let mut stem = identifier(text);
         if is_reserved(&stem) {
             stem += "_value";
         }
-        let spell = |count| if count == 1 { stem.clone() } else { format!("{stem}_{count}") };
-        let name = locals.claim(&stem, spell, |name| {
-            !self.globals.taken.contains(name) || self.lookalikes.contains(name)
-        });
+        let hides_global = |name: &str| {
+            name.starts_with(&self.prefix)
+                && self.globals.taken.contains_key(name)
+                && !self.lookalikes.contains(name)
+        };
+        let name = locals.claim(&stem, |count| count.to_string(), |name| !hides_global(name));
         if name.starts_with(&self.prefix) {
-            self.globals.taken.insert(name.clone());
+            self.globals.take(&name);
             self.lookalikes.insert(name.clone());
         }
         name

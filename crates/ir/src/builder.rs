@@ -2,19 +2,20 @@
 //!
 //! Operands must be well typed: reporting a mismatch to the user is the front end's job.
 
-use crate::graph::ScopeEntry;
-use crate::{Axis, Graph, Input, Kind, Node, Op, Prim, Reads, Scope, ScopeKind, Site, Type, Value};
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use crate::numbering::Numbering;
+use crate::scopes::Call;
+use crate::{Axis, Graph, Input, Kind, Node, Op, Prim, Reads, Scope, Site, Type, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::{hash::BuildHasher, ops::Deref, sync::Arc};
+use std::{ops::Deref, sync::Arc};
 
 /// A graph under construction. It dereferences to the [`Graph`] so far.
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
-    graph: Graph,
-    /// Each value under the hash of its definition, which only the graph holds.
-    numbering: HashTable<(u64, Value)>,
+    pub(crate) graph: Graph,
+    pub(crate) numbering: Numbering,
+    /// The results of [`function`](Self::function). Scopes are not value-numbered.
+    pub(crate) calls: FxHashMap<Call, Value>,
     /// The site that new values get.
     pub site: Site,
     /// The scope that new scopes open in.
@@ -23,6 +24,7 @@ pub struct Builder {
 
 impl Deref for Builder {
     type Target = Graph;
+    #[inline]
     fn deref(&self) -> &Graph {
         &self.graph
     }
@@ -74,28 +76,19 @@ impl Builder {
 
     /// Adds an operation as it stands.
     pub(crate) fn intern(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        self.find(op, args, ty).unwrap_or_else(|hash| {
+        self.numbering.find(&self.graph, op, args, ty).unwrap_or_else(|vacancy| {
             let value = self.append(op, args, ty);
-            self.numbering.insert_unique(hash, (hash, value), |&(hash, _)| hash);
+            self.numbering.insert(vacancy, value);
             value
         })
     }
 
-    /// The value with this definition, or else the hash to keep it under.
-    fn find(&self, op: Op, args: &[Value], ty: Type) -> Result<Value, u64> {
-        let hash = FxBuildHasher.hash_one((op, args, ty));
-        let is_it = |node: &Node| node.op == op && node.args[..] == *args && node.ty == ty;
-        let found = self.numbering.find(hash, |&(own, value)| own == hash && is_it(&self[value]));
-        found.map(|&(_, value)| value).ok_or(hash)
-    }
-
-    fn append(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        let deepest =
-            args.iter().map(|&arg| self[arg].scope).max_by_key(|&scope| self.depth(scope));
+    /// Adds a value that is equal to no other.
+    pub(crate) fn append(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
         let scope = match op {
             Op::Enter(scope) | Op::Index(scope) | Op::Carry(scope) => scope,
             Op::Exit(scope) | Op::Merge(scope) => self.parent(scope),
-            _ => deepest.unwrap_or(Scope::ROOT),
+            _ => self.deepest_scope(args),
         };
         let own = match op {
             Op::Input(input) => input.reads(),
@@ -106,7 +99,7 @@ impl Builder {
         let reads = args.iter().fold(own, |reads, &arg| reads | self[arg].reads);
         self.graph.nodes.push(Node {
             op,
-            args: args.into(),
+            args: SmallVec::from_slice(args),
             ty,
             scope,
             reads,
@@ -123,6 +116,13 @@ impl Builder {
             node.name = Some(name.into());
         }
         value
+    }
+
+    /// Names a value after another, if that has a name.
+    pub(crate) fn name_after(&mut self, value: Value, other: Value, suffix: &str) {
+        if let (None, Some(name)) = (&self[value].name, &self[other].name) {
+            self.name(value, [name, "_", suffix].concat());
+        }
     }
 
     /// A constant. Floats round to the nearest finite float32, and a NaN becomes 0.
@@ -288,115 +288,5 @@ impl Builder {
     /// See [`Op::Hold`].
     pub fn hold(&mut self, x: Value) -> Value {
         self.push(Op::Hold, &[x], self.ty(x))
-    }
-
-    /// Opens a scope inside the current one and makes it current, until [`close`](Self::close).
-    /// Bring operands in with [`enter`](Self::enter) or [`carry`](Self::carry), and results out
-    /// with [`exit`](Self::exit) or [`merge`](Self::merge).
-    pub fn open(&mut self, kind: ScopeKind) -> Scope {
-        let mut parent = self.scope;
-        while self.is_dissolved(parent) {
-            parent = self.parent(parent);
-        }
-        let depth = self.depth(parent) + 1;
-        self.graph.scopes.push(ScopeEntry { kind, parent, depth });
-        self.scope = Scope(self.scopes.len() as u32 - 1);
-        self.scope
-    }
-
-    /// Whether a scope is a guard that always runs, and so holds nothing.
-    pub(crate) fn is_dissolved(&self, scope: Scope) -> bool {
-        matches!(self[scope], ScopeKind::Guard(condition) if self.is(condition, 1.0))
-    }
-
-    /// Makes the scope around `scope` current. Close a loop after setting its nexts.
-    pub fn close(&mut self, scope: Scope) {
-        self.scope = self.parent(scope);
-        if matches!(self[scope], ScopeKind::Loop { .. }) {
-            self.settle_reads(scope);
-        }
-    }
-
-    /// A carried value also reads whatever its next does, and so does all that follows from it.
-    fn settle_reads(&mut self, scope: Scope) {
-        let Ok(index) = self.find(Op::Index(scope), &[], Type::FLOAT) else { return };
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for value in (index.0..self.size() as u32).map(Value) {
-                let reads = self
-                    .dependencies(value)
-                    .fold(self[value].reads, |all, arg| all | self[arg].reads);
-                changed |=
-                    std::mem::replace(&mut self.graph.nodes[value.index()].reads, reads) != reads;
-            }
-        }
-    }
-
-    /// `x` as an argument of a function, or moved into a guard.
-    pub fn enter(&mut self, scope: Scope, x: Value) -> Value {
-        self.push(Op::Enter(scope), &[x], self.ty(x))
-    }
-
-    /// `x` as a named argument of a function.
-    pub(crate) fn argument(&mut self, function: Scope, x: Value, name: &str) -> Value {
-        let x = self.enter(function, x);
-        self.name(x, name)
-    }
-
-    /// The same, unless `x` is a constant, which can then fold in the function.
-    pub(crate) fn variable_argument(&mut self, function: Scope, x: Value, name: &str) -> Value {
-        if self.constant(x).is_some() { x } else { self.argument(function, x, name) }
-    }
-
-    /// Makes `body` a function of the named arguments. Constants among them fold into it.
-    pub(crate) fn function<const N: usize>(
-        &mut self,
-        name: &str,
-        arguments: [(&str, Value); N],
-        body: impl FnOnce(&mut Self, [Value; N]) -> Value,
-    ) -> Value {
-        let scope = self.open(ScopeKind::Function(name.into()));
-        let arguments = arguments.map(|(name, x)| self.variable_argument(scope, x, name));
-        let result = body(self, arguments);
-        self.close(scope);
-        self.exit(scope, result)
-    }
-
-    /// `x` as the result of a function, or a carried `x` after the last trip.
-    pub fn exit(&mut self, scope: Scope, x: Value) -> Value {
-        self.push(Op::Exit(scope), &[x], self.ty(x))
-    }
-
-    /// `inside` where a guard's condition holds, and elsewhere `otherwise`, from outside it.
-    pub fn merge(&mut self, guard: Scope, inside: Value, otherwise: Value) -> Value {
-        let ScopeKind::Guard(condition) = self[guard] else { panic!("only a guard merges") };
-        let width = self.width(inside).max(self.width(otherwise));
-        let args = [condition, self.splat(inside, width), self.splat(otherwise, width)];
-        self.push(Op::Merge(guard), &args, self.ty(args[1]))
-    }
-
-    /// The trip of a loop, as a float from 0.
-    pub fn trip(&mut self, scope: Scope) -> Value {
-        self.intern(Op::Index(scope), &[], Type::FLOAT)
-    }
-
-    /// A new carried value of a loop, which needs a [`set_next`](Self::set_next).
-    pub fn carry(&mut self, scope: Scope, first: Value) -> Value {
-        self.carry_reading(scope, first, Reads::NONE)
-    }
-
-    /// A carried value that is known to read `reads` before its next is.
-    pub(crate) fn carry_reading(&mut self, scope: Scope, first: Value, reads: Reads) -> Value {
-        // The index marks where the loop's values begin.
-        self.trip(scope);
-        let carry = self.append(Op::Carry(scope), &[first], self.ty(first));
-        self.graph.nodes[carry.index()].reads = self[first].reads | reads;
-        carry
-    }
-
-    /// Says what a carried value becomes on the next trip.
-    pub fn set_next(&mut self, carry: Value, next: Value) {
-        let next = self.splat(next, self.width(carry));
-        self.graph.nexts.insert(carry, next);
     }
 }

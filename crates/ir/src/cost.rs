@@ -56,10 +56,8 @@ pub fn of_shader(Specialized { graph, schedule, .. }: &Specialized) -> BTreeMap<
                 Op::Prim(_) => work.arithmetic += times * node.ty.width as u64,
                 Op::Dot => work.arithmetic += times * (2 * graph.width(node.args[0]) as u64 - 1),
                 Op::Kernel(kernel) => {
-                    let channel = |&(field, _): &(Field, _)| match (kernel, field) {
-                        (crate::Kernel::Noise(_), Field::Value(index) | Field::Slope(index)) => {
-                            1u8 << index
-                        }
+                    let channel = |&(field, _): &(Field, _)| match kernel {
+                        crate::Kernel::Noise(_) => 1u8 << field.channel(),
                         _ => 1,
                     };
                     let channels =

@@ -3,10 +3,11 @@
 //! The same chain rule carries gradients, pixel footprints, lost variance and tiling periods.
 //! Kernels give their own gradients; for higher orders the traced kernel is differentiated.
 
+use crate::walk::three;
 use crate::{
     Axis, Builder, Field, Input, Kernel, Kind, Op, Operand, Prim, Reads, ScopeKind, Value,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::f64::consts::LN_2;
 
@@ -21,13 +22,17 @@ pub(crate) fn needed(
     root: Value,
     mut operands: impl FnMut(Value) -> Option<SmallVec<[Value; 4]>>,
 ) -> Vec<Value> {
-    let (mut seen, mut found, mut pending) = (FxHashSet::default(), Vec::new(), vec![root]);
+    let Some(first) = operands(root) else { return Vec::new() };
+    let (mut seen, mut found) =
+        (FxHashSet::with_capacity_and_hasher(24, FxBuildHasher), vec![root]);
+    let mut pending = SmallVec::<[_; 32]>::from_slice(&first);
+    seen.insert(root);
     while let Some(value) = pending.pop() {
         if seen.insert(value)
             && let Some(operands) = operands(value)
         {
             found.push(value);
-            pending.extend(operands);
+            pending.extend_from_slice(&operands);
         }
     }
     found.sort_unstable();
@@ -36,7 +41,7 @@ pub(crate) fn needed(
 
 /// Whether a value can have a derivative when the inputs in `moved` change.
 fn can_move(b: &Builder, value: Value, moved: Reads) -> bool {
-    b[value].reads.any(moved) && b.ty(value).kind == Kind::Float && b[value].op != Op::Hold
+    b[value].reads.any(moved) && b.ty(value).kind == Kind::Float && !matches!(b[value].op, Op::Hold)
 }
 
 /// The one argument through which the result of a function depends on space, if there is only one.
@@ -93,15 +98,13 @@ impl Derivatives {
             {
                 return None;
             }
-            let sole = *self.sole_arguments.entry(value).or_insert_with(|| sole_argument(b, value));
-            Some(b[sole.unwrap_or(value)].args.clone())
+            Some(b[self.sole_argument(b, value).unwrap_or(value)].operands())
         });
         for value in open {
             (b.scope, b.site) = (b[value].scope, b[value].site);
             let tangent = self.tangent(b, value, axis).filter(|&tangent| !b.is(tangent, 0.0));
-            if let (Some(tangent), Some(name)) = (tangent, &b[value].name) {
-                let name = format!("{name}_{}", suffix(axis));
-                b.name(tangent, name);
+            if let Some(tangent) = tangent {
+                b.name_after(tangent, value, suffix(axis));
             }
             self.known.insert((value, axis), tangent);
         }
@@ -120,12 +123,17 @@ impl Derivatives {
         }
     }
 
+    fn sole_argument(&mut self, b: &Builder, value: Value) -> Option<Value> {
+        let Op::Exit(_) = b[value].op else { return None };
+        *self.sole_arguments.entry(value).or_insert_with(|| sole_argument(b, value))
+    }
+
     fn get(&self, value: Value, axis: Axis) -> Tangent {
         self.known.get(&(value, axis)).copied().flatten()
     }
 
     fn tangent(&mut self, b: &mut Builder, value: Value, axis: Axis) -> Tangent {
-        let node = b[value].clone();
+        let node = b[value].unnamed();
         match node.op {
             Op::Input(input) => Some(seed(b, input, axis)),
             _ if let Axis::Argument(of, index) = axis
@@ -133,7 +141,7 @@ impl Derivatives {
             {
                 Some(unit(b, node.ty.width, index))
             }
-            _ if let Some(argument) = self.sole_arguments[&value] => {
+            _ if let Some(argument) = self.sole_argument(b, value) => {
                 self.through(b, value, argument, axis)
             }
             Op::Field(field) => self.field(b, value, field, axis),
@@ -224,7 +232,7 @@ pub(crate) fn unit(b: &mut Builder, width: usize, axis: usize) -> Value {
 /// How `value` changes when its operands change by `tangents`. Inputs, kernels and carried
 /// values are the caller's business.
 pub(crate) fn chain(b: &mut Builder, value: Value, tangents: &[Tangent]) -> Tangent {
-    let node = b[value].clone();
+    let node = b[value].unnamed();
     if node.ty.kind != Kind::Float || tangents.iter().all(Option::is_none) {
         return None;
     }
@@ -269,7 +277,6 @@ fn primitive(
     tangents: &[Value],
 ) -> Tangent {
     use Prim::*;
-    let three = |values: &[Value]| [0, 1, 2].map(|index| values[index.min(values.len() - 1)]);
     let ([x, y, z], [dx, dy, dz]) = (three(args), three(tangents));
     Some(match prim {
         Sub if b.is(dx, 0.0) => scaled(b, -1.0, dy),

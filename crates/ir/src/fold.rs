@@ -2,6 +2,7 @@
 //!
 //! Derivatives and filters lean on these: they write the general formula, and the zeros vanish.
 
+use crate::walk::three;
 use crate::{Builder, Numbers, Op, Prim, Scope, Type, Value};
 use smallvec::SmallVec;
 
@@ -29,12 +30,12 @@ pub(crate) fn evaluate(op: Op, ty: Type, operands: &[(Numbers, usize)]) -> Optio
 impl Builder {
     /// A simpler value that equals the operation, if there is one.
     pub(crate) fn simplify(&mut self, op: Op, args: &[Value], ty: Type) -> Option<Value> {
-        let constants: Option<SmallVec<[_; 4]>> =
-            args.iter().map(|&arg| Some((self.constant(arg)?, self.width(arg)))).collect();
-        if op != Op::Blurred
-            && let Some(numbers) = constants.and_then(|operands| evaluate(op, ty, &operands))
-        {
-            return Some(self.numbers(ty.kind, &numbers[..ty.width]));
+        if op != Op::Blurred && args.iter().all(|&arg| matches!(self[arg].op, Op::Const(_))) {
+            let operand = |&arg: &Value| (self.constant(arg).unwrap_or_default(), self.width(arg));
+            let operands: SmallVec<[_; 4]> = args.iter().map(operand).collect();
+            if let Some(numbers) = evaluate(op, ty, &operands) {
+                return Some(self.numbers(ty.kind, &numbers[..ty.width]));
+            }
         }
         let simpler = match op {
             Op::Prim(prim) => self.identity(prim, args, ty)?,
@@ -47,6 +48,7 @@ impl Builder {
             }
             Op::Enter(scope) if self.is_dissolved(scope) => args[0],
             Op::Exit(scope) if self[args[0]].scope != scope => args[0],
+            Op::Exit(scope) if self[args[0]].op == Op::Enter(scope) => self[args[0]].args[0],
             Op::Merge(scope) => self.simpler_merge(scope, args)?,
             Op::Drawn if args.get(1) == Some(&args[0]) => args[0],
             _ => return None,
@@ -56,8 +58,8 @@ impl Builder {
 
     fn identity(&mut self, prim: Prim, args: &[Value], ty: Type) -> Option<Value> {
         use Prim::*;
-        let [a, b, c] = [0, 1, 2].map(|index| args[index.min(args.len() - 1)]);
-        let negated = |x: Value| (self[x].op == Op::Prim(Neg)).then(|| self[x].args[0]);
+        let [a, b, c] = three(args);
+        let negated = |x: Value| matches!(self[x].op, Op::Prim(Neg)).then(|| self[x].args[0]);
         let (minus_a, minus_b) = (negated(a), negated(b));
         Some(match prim {
             Add | UintAdd | BitXor | BitOr | Or if self.is(a, 0.0) => b,
@@ -103,12 +105,13 @@ impl Builder {
         if picks.iter().copied().eq(0..self.width(x)) {
             return Some(x);
         }
-        let node = self[x].clone();
+        let node = &self[x];
         match node.op {
             Op::Swizzle(inner) => {
                 let picks: SmallVec<[usize; 4]> =
                     picks.iter().map(|&pick| inner[pick].into()).collect();
-                Some(self.swizzle(node.args[0], &picks))
+                let whole = node.args[0];
+                Some(self.swizzle(whole, &picks))
             }
             // Seeing through a vector keeps `vec3(uv, time).z` from seeming to read `uv`.
             Op::Construct => {

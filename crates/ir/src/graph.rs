@@ -155,6 +155,18 @@ pub struct Node {
     pub name: Option<Arc<str>>,
 }
 
+impl Node {
+    /// A copy of `args`, made at once and not item by item.
+    pub(crate) fn operands(&self) -> SmallVec<[Value; 4]> {
+        SmallVec::from_slice(&self.args)
+    }
+
+    /// A copy to read while the graph grows.
+    pub(crate) fn unnamed(&self) -> Self {
+        Self { args: self.operands(), name: None, ..*self }
+    }
+}
+
 /// Values in dependency order.
 #[derive(Clone, Debug)]
 pub struct Graph {
@@ -172,6 +184,7 @@ impl Default for Graph {
 
 impl Index<Value> for Graph {
     type Output = Node;
+    #[inline]
     fn index(&self, value: Value) -> &Node {
         &self.nodes[value.index()]
     }
@@ -179,9 +192,14 @@ impl Index<Value> for Graph {
 
 impl Index<Scope> for Graph {
     type Output = ScopeKind;
+    #[inline]
     fn index(&self, scope: Scope) -> &ScopeKind {
         &self.scopes[scope.0 as usize].kind
     }
+}
+
+fn decode(kind: Kind, bits: u32) -> f64 {
+    if kind == Kind::Float { f32::from_bits(bits).into() } else { bits.into() }
 }
 
 impl Graph {
@@ -196,23 +214,33 @@ impl Graph {
     }
 
     /// The type of a value.
+    #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self[value].ty
     }
 
     /// The number of components of a value.
+    #[inline]
     pub fn width(&self, value: Value) -> usize {
         self[value].ty.width
     }
 
     /// The scope around a scope.
+    #[inline]
     pub fn parent(&self, scope: Scope) -> Scope {
         self.scopes[scope.0 as usize].parent
     }
 
     /// How many scopes are around a scope.
+    #[inline]
     pub fn depth(&self, scope: Scope) -> u32 {
         self.scopes[scope.0 as usize].depth
+    }
+
+    /// The scope of a value that has these operands.
+    pub(crate) fn deepest_scope(&self, args: &[Value]) -> Scope {
+        let scopes = args.iter().map(|&arg| self[arg].scope);
+        scopes.max_by_key(|&scope| self.depth(scope)).unwrap_or(Scope::ROOT)
     }
 
     /// What a carried value becomes on the next trip.
@@ -221,6 +249,7 @@ impl Graph {
     }
 
     /// The operands of a value and, if it is carried, its next.
+    #[inline]
     pub fn dependencies(&self, value: Value) -> impl Iterator<Item = Value> + '_ {
         let node = &self[value];
         let next = matches!(node.op, Op::Carry(_)).then(|| self.nexts.get(&value)).flatten();
@@ -240,17 +269,17 @@ impl Graph {
     }
 
     /// The components of a constant.
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<Numbers> {
         let Node { op: Op::Const(bits), ty, .. } = &self[value] else { return None };
-        Some(bits.map(|bits| {
-            if ty.kind == Kind::Float { f32::from_bits(bits).into() } else { bits.into() }
-        }))
+        Some(bits.map(|bits| decode(ty.kind, bits)))
     }
 
     /// Whether a value is a constant with `number` in every component.
+    #[inline]
     pub fn is(&self, value: Value, number: f64) -> bool {
-        self.constant(value)
-            .is_some_and(|numbers| numbers[..self.width(value)].iter().all(|&n| n == number))
+        let Node { op: Op::Const(bits), ty, .. } = &self[value] else { return false };
+        bits[..ty.width].iter().all(|&bits| decode(ty.kind, bits) == number)
     }
 
     /// What a value is before it is passed into or out of functions.

@@ -37,6 +37,21 @@ impl Field {
     pub fn ty(self, dimensions: usize) -> Type {
         Type::floats(if matches!(self, Self::Slope(_) | Self::Center) { dimensions } else { 1 })
     }
+
+    /// Which channel of a noise it is of.
+    pub(crate) fn channel(self) -> usize {
+        if let Self::Value(index) | Self::Slope(index) = self { index } else { 0 }
+    }
+
+    /// Whether this field of cells in `metric` needs the second nearest feature.
+    pub fn needs_second(self, metric: Metric) -> bool {
+        match self {
+            Self::Value(index) | Self::Slope(index) => {
+                index == 1 || (index == 2 && metric != Metric::Euclidean)
+            }
+            Self::Id | Self::Center => false,
+        }
+    }
 }
 
 impl Builder {
@@ -187,18 +202,6 @@ fn noise<M: Machine, const D: usize, N: Noise<M, D>>(
         Field::Id | Field::Center => unreachable!("a noise has no cells"),
     };
     (fields.iter().copied().map(raw).collect(), N::SCALE)
-}
-
-impl Field {
-    /// Whether this field of cells in `metric` needs the second nearest feature.
-    pub fn needs_second(self, metric: Metric) -> bool {
-        match self {
-            Self::Value(index) | Self::Slope(index) => {
-                index == 1 || (index == 2 && metric != Metric::Euclidean)
-            }
-            Self::Id | Self::Center => false,
-        }
-    }
 }
 
 fn cells<M: Machine, const D: usize>(cells: &Cellular<M, D>, fields: &[Field]) -> Results<M::F> {

@@ -137,15 +137,13 @@ fn whole(kind: Kind) -> Interval {
 }
 
 /// The bounds of an operation that is monotonic in each operand, from the corners of their box.
-fn corners(prim: Prim, operands: [Interval; 3]) -> Interval {
-    (0..1 << prim.operands().len())
-        .map(|corner| {
-            [0, 1, 2].map(|index| {
-                if corner >> index & 1 == 0 { operands[index].low } else { operands[index].high }
-            })
-        })
-        .map(|corner| Interval::only(prim.eval(corner)))
-        .fold(Interval::EMPTY, Interval::union)
+fn corners(prim: Prim, [a, b, c]: [Interval; 3]) -> Interval {
+    let mut all = Interval::EMPTY;
+    for corner in 0..1 << prim.operands().len() {
+        let end = |x: Interval, bit: u32| if corner & bit == 0 { x.low } else { x.high };
+        all = all.union(Interval::only(prim.eval([end(a, 1), end(b, 2), end(c, 4)])));
+    }
+    all
 }
 
 fn wave(prim: Prim, x: Interval, crest: f64) -> Interval {
@@ -174,14 +172,20 @@ fn power(x: Interval, y: Interval) -> Interval {
 fn bound(prim: Prim, operands: [Interval; 3]) -> Interval {
     use Prim::*;
     let [a, b, c] = operands;
-    if operands.iter().all(|operand| operand.is_point()) {
-        return Interval::only(prim.eval(operands.map(|operand| operand.low)));
+    if a.is_point() && b.is_point() && c.is_point() {
+        return Interval::only(prim.eval([a.low, b.low, c.low]));
     }
     match prim {
         // At the corners of an unbounded `t`, equal ends would cancel to 0.
         Mix if a == b && a.is_point() => a,
-        Add | Sub | Mul | Neg | Sign | Min | Max | Clamp | Mix | Floor | Round | Sqrt | Exp2
-        | Log2 | Step | Finite | Lt | Le | And | Or | Not | UintLt => corners(prim, operands),
+        Add => Interval::new(a.low + b.low, a.high + b.high),
+        Sub => Interval::new(a.low - b.high, a.high - b.low),
+        Mul => {
+            let scaled = |x: f64| Interval::only(x * b.low).union(Interval::only(x * b.high));
+            scaled(a.low).union(scaled(a.high))
+        }
+        Neg | Sign | Min | Max | Clamp | Mix | Floor | Round | Sqrt | Exp2 | Log2 | Step
+        | Finite | Lt | Le | And | Or | Not | UintLt => corners(prim, operands),
         Div if b.excludes_zero() => corners(prim, operands),
         Div if a.low >= 0.0 && b.low >= 0.0 => Interval::new(0.0, LARGEST),
         Mod => b.union(Interval::only(0.0)),

@@ -1,7 +1,7 @@
 //! Copies values from one graph into another, for the passes that rewrite.
 
 use crate::{Builder, Graph, Op, Scope, ScopeKind, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A graph being copied. A pass may copy a scope more than once, as different `variant`s.
 pub(crate) struct Rebuild<'a> {
@@ -67,6 +67,31 @@ impl<'a> Rebuild<'a> {
 
     /// Gives `new` the name of `old`.
     pub fn keep_name(&mut self, old: Value, new: Value) -> Value {
-        self.source[old].name.clone().map_or(new, |name| self.b.name(new, name))
+        let name = self.source[old].name.as_ref().filter(|_| self.b[new].name.is_none());
+        name.map_or(new, |name| self.b.name(new, name.clone()))
+    }
+}
+
+impl Graph {
+    /// A graph of what `roots` depend on, and their copies. The rest of this one costs nothing.
+    pub(crate) fn excerpt(&self, roots: &[Value]) -> (Self, Vec<Value>) {
+        let (mut live, mut pending) = (FxHashSet::default(), roots.to_vec());
+        while let Some(value) = pending.pop() {
+            if live.insert(value) {
+                pending.extend(self.dependencies(value));
+            }
+        }
+        let mut live: Vec<_> = live.into_iter().collect();
+        live.sort_unstable();
+        let (mut rebuild, mut copies) = (Rebuild::new(self), FxHashMap::default());
+        for &value in &live {
+            let args: Vec<_> = self[value].args.iter().map(|arg| copies[arg]).collect();
+            let op = rebuild.visit(value, false, |condition| copies[&condition]);
+            copies.insert(value, rebuild.copy(value, op, &args));
+        }
+        for carry in live.into_iter().filter(|&value| matches!(self[value].op, Op::Carry(_))) {
+            rebuild.b.set_next(copies[&carry], copies[&self.next(carry)]);
+        }
+        (rebuild.b.finish(), roots.iter().map(|root| copies[root]).collect())
     }
 }

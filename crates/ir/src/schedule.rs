@@ -50,16 +50,33 @@ enum Item {
 impl Schedule {
     /// Schedules what `roots` depend on, keeping to the order of the graph where it can.
     pub fn new(graph: &Graph, roots: impl IntoIterator<Item = Value> + Clone) -> Self {
+        Self::ordered(graph, roots, |_| {})
+    }
+
+    /// The same, keeping to the order of the source. A derivative then follows its value, however
+    /// much later it was asked for, so a long chain has few values waiting at a time.
+    pub fn by_site(graph: &Graph, roots: impl IntoIterator<Item = Value> + Clone) -> Self {
+        Self::ordered(graph, roots, |values| {
+            values.sort_unstable_by_key(|&value| (graph[value].site, value));
+        })
+    }
+
+    fn ordered(
+        graph: &Graph,
+        roots: impl IntoIterator<Item = Value> + Clone,
+        sort: impl FnOnce(&mut [Value]),
+    ) -> Self {
         let live = graph.live(roots.clone());
         let mut uses = vec![0; graph.size()];
         let mut fields = FxHashMap::<_, SmallVec<_>>::default();
         let mut sorter = Sorter {
             graph,
-            members: FxHashMap::default(),
-            needs: FxHashMap::default(),
+            members: vec![Members::default(); graph.scopes.len()],
             placed: vec![false; graph.size() + graph.scopes.len()],
         };
-        for value in graph.values().filter(|value| live[value.index()]) {
+        let mut values: Vec<_> = graph.values().filter(|value| live[value.index()]).collect();
+        sort(&mut values);
+        for value in values {
             sorter.add(value);
             graph.dependencies(value).for_each(|operand| uses[operand.index()] += 1);
             if let Op::Field(field) = graph[value].op {
@@ -73,33 +90,37 @@ impl Schedule {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Members {
     items: Vec<Item>,
     carries: Vec<Value>,
     results: Vec<Value>,
+    /// What the scope needs from the block that it stands in.
+    needs: Vec<Value>,
 }
 
 struct Sorter<'a> {
     graph: &'a Graph,
-    members: FxHashMap<Scope, Members>,
-    /// What each scope needs from the block that it stands in.
-    needs: FxHashMap<Scope, Vec<Value>>,
+    members: Vec<Members>,
     placed: Vec<bool>,
 }
 
 impl Sorter<'_> {
+    fn of(&mut self, scope: Scope) -> &mut Members {
+        &mut self.members[scope.0 as usize]
+    }
+
     fn add(&mut self, value: Value) {
         let graph = self.graph;
         let mut inside = graph[value].scope;
         match self.item(value) {
             Some(item @ Item::Scope(scope)) => {
-                self.members.entry(inside).or_default().items.push(item);
-                self.members.entry(scope).or_default().results.push(value);
+                self.of(inside).items.push(item);
+                self.of(scope).results.push(value);
                 inside = scope;
             }
-            Some(item) => self.members.entry(inside).or_default().items.push(item),
-            None => self.members.entry(inside).or_default().carries.push(value),
+            Some(item) => self.of(inside).items.push(item),
+            None => self.of(inside).carries.push(value),
         }
         for operand in graph.dependencies(value) {
             let (home, mut user) = (graph[operand].scope, inside);
@@ -113,7 +134,7 @@ impl Sorter<'_> {
                     "{:?} uses a value from another scope",
                     graph[value]
                 );
-                self.needs.entry(user).or_default().push(operand);
+                self.of(user).needs.push(operand);
             }
         }
     }
@@ -130,9 +151,9 @@ impl Sorter<'_> {
     /// Recurses only into scopes, whose depth the front end limits.
     fn block(&mut self, scope: Scope) -> Block {
         let graph = self.graph;
-        let items = std::mem::take(&mut self.members.entry(scope).or_default().items);
+        let items = std::mem::take(&mut self.of(scope).items);
         let mut pending: Vec<_> = items.into_iter().rev().map(|item| (item, false)).collect();
-        let mut block = Block::new();
+        let mut block = Block::with_capacity(pending.len());
         while let Some((item, is_ready)) = pending.pop() {
             if is_ready {
                 block.push(self.step(item));
@@ -140,10 +161,9 @@ impl Sorter<'_> {
             }
             let (slot, needs) = match item {
                 Item::Value(value) => (value.index(), &graph[value].args[..]),
-                Item::Scope(inner) => (
-                    graph.size() + inner.0 as usize,
-                    self.needs.get(&inner).map_or(&[][..], Vec::as_slice),
-                ),
+                Item::Scope(inner) => {
+                    (graph.size() + inner.0 as usize, &self.members[inner.0 as usize].needs[..])
+                }
             };
             if !std::mem::replace(&mut self.placed[slot], true) {
                 pending.push((item, true));
@@ -160,8 +180,7 @@ impl Sorter<'_> {
             Item::Scope(scope) => {
                 debug_assert!(!matches!(self.graph[scope], ScopeKind::Root));
                 let body = self.block(scope);
-                let Members { carries, results, .. } =
-                    self.members.remove(&scope).unwrap_or_default();
+                let Members { carries, results, .. } = std::mem::take(self.of(scope));
                 Step::Region(Region { scope, carries, body, results })
             }
         }

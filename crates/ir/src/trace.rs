@@ -36,21 +36,31 @@ impl Helper {
     }
 
     /// A kernel for operands of these types, computing only `fields`.
+    ///
+    /// A long noise is spelt out for one channel, with an extra operand that says which. The helper
+    /// for several calls that one; drivers inline the calls, and find the work that they share.
     pub fn of_kernel(kernel: Kernel, operands: &[Type], fields: &[Field]) -> Self {
-        let params = operands
-            .iter()
-            .enumerate()
-            .map(|(index, &ty)| (kernel.operand_name(index), ty))
-            .collect();
+        let mut params: Vec<_> = operands.iter().map(|&ty| ("channel", ty)).collect();
+        let ordinary = operands.len() - usize::from(Self::takes_channel(operands));
+        (0..ordinary).for_each(|index| params[index].0 = kernel.operand_name(index));
         let mut b = Builder::default();
         let args: Vec<_> =
             operands.iter().enumerate().map(|(index, &ty)| b.param(index, ty)).collect();
-        let results = fields
-            .iter()
-            .map(|&field| kernel.field_name(field))
-            .zip(b.trace_kernel(kernel, &args, fields))
-            .collect();
-        Self::new(kernel.name(operands[0].width), params, b, results)
+        let is_long = matches!(kernel, Kernel::Noise(_)) && operands[0].width > 2;
+        let results = if let Some(&channel) = args.get(ordinary) {
+            b.trace_fields(kernel, &args[..ordinary], [channel; 4], fields)
+        } else if is_long && fields.iter().any(|field| field.channel() != fields[0].channel()) {
+            fields.iter().map(|&field| b.call_channel(kernel, &args, field)).collect()
+        } else {
+            b.trace_kernel(kernel, &args, fields)
+        };
+        let names = fields.iter().map(|&field| kernel.field_name(field));
+        Self::new(kernel.name(operands[0].width), params, b, names.zip(results).collect())
+    }
+
+    /// Whether the operands of a kernel end in the extra one that picks a channel.
+    pub fn takes_channel(operands: &[Type]) -> bool {
+        operands.len() > 2 && operands.last() == Some(&Type::UINT)
     }
 
     fn new(
@@ -80,41 +90,18 @@ impl Builder {
         args: &[Value],
         fields: &[Field],
     ) -> Vec<Value> {
-        let channel = |field: &Field| match *field {
-            Field::Value(index) | Field::Slope(index) => index,
-            Field::Id | Field::Center => 0,
-        };
-        let (dimensions, multipliers) = (self.width(args[0]), CHANNEL.map(|word| self.uint(word)));
-        let is_single = fields.iter().all(|field| channel(field) == channel(&fields[0]));
-        if is_single || dimensions < 3 || !matches!(kernel, Kernel::Noise(_)) {
-            return self.trace_fields(kernel, args, multipliers, fields);
-        }
-        // A long body is printed once and called for each channel. Drivers inline the calls, and
-        // then find the lattice work that they share.
-        let mut results = vec![args[0]; fields.len()];
-        for (index, multiplier) in multipliers.into_iter().enumerate() {
-            let (slots, own): (Vec<usize>, Vec<Field>) =
-                fields.iter().enumerate().filter(|(_, field)| channel(field) == index).unzip();
-            if own.is_empty() {
-                continue;
-            }
-            let scope = self
-                .open(ScopeKind::Function(format!("{}_channel", kernel.name(dimensions)).into()));
-            let entered: Vec<_> = args
-                .iter()
-                .enumerate()
-                .map(|(index, &arg)| self.argument(scope, arg, kernel.operand_name(index)))
-                .collect();
-            let multiplier = self.argument(scope, multiplier, "channel");
-            let traced = self.trace_fields(kernel, &entered, [multiplier; 4], &own);
-            for ((slot, field), result) in slots.into_iter().zip(own).zip(traced) {
-                let result = self
-                    .name(result, if matches!(field, Field::Value(_)) { "value" } else { "slope" });
-                results[slot] = self.exit(scope, result);
-            }
-            self.close(scope);
-        }
-        results
+        let multipliers = CHANNEL.map(|word| self.uint(word));
+        self.trace_fields(kernel, args, multipliers, fields)
+    }
+
+    /// A field of a noise, from the call for its channel alone.
+    fn call_channel(&mut self, kernel: Kernel, args: &[Value], field: Field) -> Value {
+        let args = [args, &[self.uint(CHANNEL[field.channel()])]].concat();
+        let call = self.kernel(kernel, &args);
+        self.field(
+            call,
+            if let Field::Value(_) = field { Field::Value(0) } else { Field::Slope(0) },
+        )
     }
 
     fn trace_fields(
@@ -144,7 +131,7 @@ impl Builder {
 
     /// Joins scalars, making vector operations of those that were computed side by side.
     fn vectorize(&mut self, scalars: &[Value]) -> Value {
-        let first = self[scalars[0]].clone();
+        let first = self[scalars[0]].unnamed();
         let is_parallel = scalars
             .iter()
             .all(|&scalar| self[scalar].op == first.op && self[scalar].name.is_none())

@@ -42,20 +42,21 @@ impl Type {
     pub const fn with_width(self, width: usize) -> Self {
         Self { kind: self.kind, width }
     }
+
+    /// As GLSL spells it.
+    pub fn name(self) -> &'static str {
+        let names = match self.kind {
+            Kind::Float => ["float", "vec2", "vec3", "vec4"],
+            Kind::Uint => ["uint", "uvec2", "uvec3", "uvec4"],
+            Kind::Bool => ["bool", "bvec2", "bvec3", "bvec4"],
+        };
+        names[self.width - 1]
+    }
 }
 
-/// As GLSL spells it.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (scalar, vector) = match self.kind {
-            Kind::Float => ("float", "vec"),
-            Kind::Uint => ("uint", "uvec"),
-            Kind::Bool => ("bool", "bvec"),
-        };
-        match self.width {
-            1 => f.write_str(scalar),
-            width => write!(f, "{vector}{width}"),
-        }
+        f.write_str(self.name())
     }
 }
 

@@ -66,7 +66,13 @@ pub(crate) trait Domain {
     fn observe(&mut self, _value: Value, _components: &[Self::Scalar; 4]) {}
 }
 
-/// One walk. `values` has a slot for each value of the graph.
+/// The operands of a primitive, with the last repeated.
+#[inline]
+pub(crate) fn three(args: &[Value]) -> [Value; 3] {
+    [args[0], args[1.min(args.len() - 1)], args[args.len().min(3) - 1]]
+}
+
+/// One walk. `values` has a slot for each value of the graph, which a scalar fills.
 pub(crate) struct Walk<'a, D: Domain> {
     pub graph: &'a Graph,
     pub schedule: &'a Schedule,
@@ -89,16 +95,19 @@ impl<D: Domain> Walk<'_, D> {
     }
 
     fn set(&mut self, value: Value, components: [D::Scalar; 4]) {
+        let components = if self.graph.width(value) == 1 { [components[0]; 4] } else { components };
         self.domain.observe(value, &components);
         self.values[value.index()] = components;
     }
 
     fn get(&self, value: Value, component: usize) -> D::Scalar {
-        self.values[value.index()][component.min(self.graph.width(value) - 1)]
+        self.values[value.index()][component]
     }
 
+    #[inline(always)]
     fn operands(&self, args: &[Value], component: usize) -> [D::Scalar; 3] {
-        [0, 1, 2].map(|index| self.get(args[index.min(args.len() - 1)], component))
+        let [a, b, c] = three(args);
+        [self.get(a, component), self.get(b, component), self.get(c, component)]
     }
 
     fn copy(&mut self, to: Value, operand: usize) {
@@ -136,57 +145,64 @@ impl<D: Domain> Walk<'_, D> {
         }
         self.block(&region.body, 0);
         for &result in &region.results {
-            let mut components = [D::Scalar::default(); 4];
-            for index in 0..self.graph.width(result) {
-                components[index] =
-                    self.domain.merge(self.operands(&self.graph[result].args, index));
-            }
-            self.set(result, components);
+            let args = &self.graph[result].args;
+            self.each(result, |this, index| this.domain.merge(this.operands(args, index)));
         }
         self.domain.close_guard();
     }
 
-    fn value(&mut self, value: Value, trip: u32) {
-        let graph = self.graph;
-        let node = &graph[value];
-        self.domain.visit(node.site);
-        let args = &node.args;
+    /// Sets a value component by component.
+    fn each(&mut self, value: Value, mut component: impl FnMut(&mut Self, usize) -> D::Scalar) {
         let mut result = [D::Scalar::default(); 4];
-        match node.op {
-            Op::Kernel(kernel) => return self.kernel(value, kernel),
-            Op::Field(_) => return,
-            _ => {}
-        }
-        let mut joined =
-            args.iter().flat_map(|&part| (0..graph.width(part)).map(move |index| (part, index)));
-        for index in 0..node.ty.width {
-            result[index] = match node.op {
-                Op::Const(_) => self.domain.number(
-                    node.ty.kind,
-                    graph.constant(value).map_or(0.0, |numbers| numbers[index]),
-                ),
-                Op::Input(input) => self.domain.input(input, index),
-                Op::Param(param) => self.domain.param(param, node.ty.kind, index),
-                Op::Index(_) => self.domain.number(Kind::Float, trip.into()),
-                Op::Prim(Prim::Mul) if args[0] == args[1] => {
-                    self.domain.square(self.get(args[0], index))
-                }
-                Op::Prim(prim) => self.domain.prim(prim, self.operands(args, index)),
-                Op::Construct => {
-                    joined.next().map(|(part, index)| self.get(part, index)).unwrap_or_default()
-                }
-                Op::Swizzle(picks) => self.get(args[0], picks[index].into()),
-                Op::Dot => self.dot(args[0], args[1]),
-                Op::Texel(first) => self.domain.texel(self.operands(args, 0), first + index),
-                Op::Within => self.domain.within(self.operands(args, index)),
-                Op::Enter(scope) if matches!(graph[scope], ScopeKind::Guard(_)) => {
-                    self.domain.enter_guard(self.get(args[0], index))
-                }
-                Op::Enter(_) | Op::Hold | Op::Blurred => self.get(args[0], index),
-                op => self.domain.unresolved(op, self.operands(args, index)),
-            };
+        for index in 0..self.graph.width(value) {
+            result[index] = component(self, index);
         }
         self.set(value, result);
+    }
+
+    fn value(&mut self, value: Value, trip: u32) {
+        let graph = self.graph;
+        let (node, args) = (&graph[value], &graph[value].args[..]);
+        self.domain.visit(node.site);
+        match node.op {
+            Op::Prim(Prim::Mul) if args[0] == args[1] => {
+                self.each(value, |this, index| this.domain.square(this.get(args[0], index)));
+            }
+            Op::Prim(prim) => {
+                self.each(value, |this, index| this.domain.prim(prim, this.operands(args, index)));
+            }
+            Op::Swizzle(picks) => {
+                self.each(value, |this, index| this.get(args[0], picks[index].into()))
+            }
+            Op::Construct => {
+                let (mut part, mut start) = (0, 0);
+                self.each(value, |this, index| {
+                    if index - start == graph.width(args[part]) {
+                        (part, start) = (part + 1, index);
+                    }
+                    this.get(args[part], index - start)
+                });
+            }
+            Op::Enter(scope) if matches!(graph[scope], ScopeKind::Guard(_)) => {
+                self.each(value, |this, index| this.domain.enter_guard(this.get(args[0], index)));
+            }
+            Op::Enter(_) | Op::Hold | Op::Blurred => self.copy(value, 0),
+            Op::Kernel(kernel) => self.kernel(value, kernel),
+            Op::Field(_) => {}
+            op => self.each(value, |this, index| match op {
+                Op::Const(_) => {
+                    let numbers = graph.constant(value).unwrap_or_default();
+                    this.domain.number(node.ty.kind, numbers[index])
+                }
+                Op::Input(input) => this.domain.input(input, index),
+                Op::Param(param) => this.domain.param(param, node.ty.kind, index),
+                Op::Index(_) => this.domain.number(Kind::Float, trip.into()),
+                Op::Dot => this.dot(args[0], args[1]),
+                Op::Texel(first) => this.domain.texel(this.operands(args, 0), first + index),
+                Op::Within => this.domain.within(this.operands(args, index)),
+                op => this.domain.unresolved(op, this.operands(args, index)),
+            }),
+        }
     }
 
     fn dot(&mut self, a: Value, b: Value) -> D::Scalar {

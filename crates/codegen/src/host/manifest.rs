@@ -57,8 +57,7 @@ pub fn text(program: &Program, options: &Options, interface: &Interface) -> Stri
 
 fn normal_space(program: &Program, interface: &Interface) -> Option<&'static str> {
     interface.outputs.iter().find(|output| output.name == "normal" && output.ty.width == 3)?;
-    let source = program.output("normal").or(program.output("height"))?;
-    Some(if program.graph[source.value].reads.any(Reads::POSITION) { "object" } else { "tangent" })
+    Some(if program.has_solid_relief() { "object" } else { "tangent" })
 }
 
 /// The value of a parameter, with the few digits that its float32 needs.

@@ -3,9 +3,12 @@
 use super::form::Form;
 use super::function::{Function, Leaves};
 use super::{Callee, Source};
-use crate::dialect::{COMPONENTS, Operand};
+use crate::dialect::{self, COMPONENTS, Operand};
 use crate::expr::Expr;
 use matgraph_ir::{Kernel, Prim, Type, Value};
+use matgraph_kernels::hash::CHANNEL;
+use smallvec::SmallVec;
+use std::rc::Rc;
 
 impl Function<'_> {
     /// How to use a value here.
@@ -19,7 +22,7 @@ impl Function<'_> {
         let is_outside = (self.is_stage && is_named)
             || graph.depth(graph[value].scope) < graph.depth(self.scope);
         match (entry.form, self.leaves) {
-            (Some(Form::Literal(_)), _) => self.spell(value),
+            (Some(Form::Literal), _) => self.spell(value),
             _ if !is_outside => self.spell(value),
             (Some(Form::Input(input)), _) => self.receive(value, value, Some(input.name())),
             (Some(Form::Param(index)), Leaves::Structs(interface)) => {
@@ -40,12 +43,9 @@ impl Function<'_> {
         if let Form::Kernel(kernel, call) = form {
             return self.kernel_call(kernel, call, &entry.operands).1;
         }
-        let exprs: Vec<_> = entry.operands.iter().map(|&operand| self.expr(operand)).collect();
-        let operands: Vec<Operand> = exprs
-            .iter()
-            .cloned()
-            .zip(entry.operands.iter().map(|&operand| graph.ty(operand)))
-            .collect();
+        let operands: SmallVec<[Operand; 4]> =
+            entry.operands.iter().map(|&operand| (self.expr(operand), graph.ty(operand))).collect();
+        let exprs = || operands.iter().map(|(expr, _)| expr).collect::<SmallVec<[_; 4]>>();
         let widened =
             || operands.iter().map(|operand| dialect.widen(operand, ty.width)).collect::<Vec<_>>();
         let plain = |prim, operands: &[Operand]| {
@@ -53,7 +53,7 @@ impl Function<'_> {
             (dialect.plain(prim, operands, ty.with_width(width)), ty.with_width(width))
         };
         match form {
-            Form::Literal(numbers) => dialect.literal(ty, numbers),
+            Form::Literal => dialect.literal(ty, &self.plan.literals[&value]),
             Form::Input(input) => Expr::atom("at").member(input.name()),
             Form::Param(index) => {
                 let Leaves::Structs(interface) = self.leaves else {
@@ -66,9 +66,7 @@ impl Function<'_> {
                     dialect.construct(ty, &[member])
                 }
             }
-            Form::Counter(scope) => {
-                dialect.construct(ty, std::slice::from_ref(&self.counters[&scope]))
-            }
+            Form::Counter(scope) => dialect.construct(ty, &[&self.counters[&scope]]),
             Form::Plain(Prim::Select) if dialect.lacks_select(operands[0].1, ty) => {
                 Expr::call(&self.module.select(ty), &widened())
             }
@@ -77,11 +75,13 @@ impl Function<'_> {
                 Expr::call(&self.module.helper(Source::Prim(prim, ty.width)).name, &widened())
             }
             Form::Compare(operator) => dialect.compare(operator, &operands[0], &operands[1]),
-            Form::Builtin(name) => Expr::call(name, &exprs),
-            Form::Minus(numbers, width) => {
-                let constant = dialect.literal(Type::floats(width), numbers);
-                let product = exprs.get(1).map(|x| Expr::binary(x, "*", &constant));
-                Expr::binary(&exprs[0], "-", &product.unwrap_or(constant))
+            Form::Builtin(name) => Expr::call(name, &exprs()),
+            Form::Minus(constant) => {
+                let (ty, numbers) =
+                    (graph.ty(constant), graph.constant(constant).unwrap_or_default());
+                let constant = dialect.literal(ty, &dialect::components(ty, numbers.map(f64::abs)));
+                let product = operands.get(1).map(|(x, _)| Expr::binary(x, "*", &constant));
+                Expr::binary(&operands[0].0, "-", &product.unwrap_or(constant))
             }
             Form::RootOfPositive => {
                 plain(
@@ -93,14 +93,15 @@ impl Function<'_> {
             Form::MinOfMax => {
                 plain(Prim::Min, &[plain(Prim::Max, &operands[..2]), operands[2].clone()]).0
             }
-            Form::Construct => dialect.construct(ty, &exprs),
-            Form::Swizzle(picks) => exprs[0]
+            Form::Construct => dialect.construct(ty, &exprs()),
+            Form::Swizzle(picks) => operands[0]
+                .0
                 .member(&picks.map(|pick| COMPONENTS[usize::from(pick)])[..ty.width].concat()),
             Form::Texel => {
                 let atlas = self.module.atlas.as_deref().expect("the interface names the atlas");
-                dialect.fetch(atlas, &dialect.construct(Type::floats(2), &exprs))
+                dialect.fetch(atlas, &dialect.construct(Type::floats(2), &exprs()))
             }
-            Form::Copy => exprs[0].clone(),
+            Form::Copy => operands[0].0.clone(),
             Form::Kernel(..) | Form::Field | Form::Bound => {
                 unreachable!("{form:?} is bound before it is used")
             }
@@ -113,11 +114,20 @@ impl Function<'_> {
         kernel: Kernel,
         call: Value,
         operands: &[Value],
-    ) -> (Callee, Expr) {
-        let types = operands.iter().map(|&operand| self.plan.graph.ty(operand)).collect();
-        let fields = self.plan.schedule.fields[&call].iter().map(|&(field, _)| field).collect();
-        let callee = self.module.helper(Source::Kernel(kernel, types, fields));
-        let arguments: Vec<_> = operands.iter().map(|&operand| self.expr(operand)).collect();
+    ) -> (Rc<Callee>, Expr) {
+        let types: Vec<_> = operands.iter().map(|&operand| self.plan.graph.ty(operand)).collect();
+        let fields: Vec<_> =
+            self.plan.schedule.fields[&call].iter().map(|&(field, _)| field).collect();
+        // The helper for any one channel, if it is there already, serves for the first too.
+        let of_channel =
+            Source::Kernel(kernel, [&types[..], &[Type::UINT]].concat(), fields.clone());
+        let shared = self.module.helpers.get(&of_channel).cloned();
+        let channel =
+            shared.as_ref().map(|_| dialect::components(Type::UINT, [CHANNEL[0].into(); 4]));
+        let callee =
+            shared.unwrap_or_else(|| self.module.helper(Source::Kernel(kernel, types, fields)));
+        let arguments: Vec<_> =
+            operands.iter().map(|&operand| self.expr(operand)).chain(channel).collect();
         let expr = Expr::call(&callee.name, &arguments);
         (callee, expr)
     }

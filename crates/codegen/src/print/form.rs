@@ -4,14 +4,18 @@
 //! operation gives the same result.
 
 use matgraph_ir::{
-    Graph, Input, Interval, Kernel, Numbers, Op, Prim, Ranges, Schedule, Scope, ScopeKind, Value,
+    Graph, Input, Interval, Kernel, Op, Prim, Ranges, Schedule, Scope, ScopeKind, Value,
 };
+use smallvec::{SmallVec, smallvec};
+
+/// The values that a form prints.
+pub type Operands = SmallVec<[Value; 4]>;
 
 /// How a value is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     /// A constant.
-    Literal(Numbers),
+    Literal,
     /// A member of the input struct.
     Input(Input),
     /// A member of the parameter struct, or an argument of a helper.
@@ -26,8 +30,8 @@ pub enum Form {
     Compare(&'static str),
     /// A built-in function that both languages spell alike.
     Builtin(&'static str),
-    /// The first operand minus a constant of this width, which multiplies the second if there is one.
-    Minus(Numbers, usize),
+    /// The first operand minus the magnitude of this constant, which multiplies the second if there is one.
+    Minus(Value),
     /// `sqrt(max(x, 0.0))`.
     RootOfPositive,
     /// `min(max(x, low), high)`, for bounds that may cross.
@@ -87,11 +91,11 @@ const MARGIN: f64 = 1e-6;
 
 impl Chooser<'_> {
     /// The form of a value, and the operands that it prints.
-    pub fn choose(&self, value: Value) -> (Form, Vec<Value>) {
+    pub fn choose(&self, value: Value) -> (Form, Operands) {
         let (graph, node) = (self.graph, &self.graph[value]);
-        let args = node.args.to_vec();
+        let args = Operands::from_slice(&node.args);
         match node.op {
-            Op::Const(_) => (Form::Literal(graph.constant(value).unwrap_or_default()), args),
+            Op::Const(_) => (Form::Literal, args),
             Op::Input(input) => (Form::Input(input), args),
             Op::Param(index) => (Form::Param(index), args),
             Op::Index(scope) => (Form::Counter(scope), args),
@@ -105,12 +109,12 @@ impl Chooser<'_> {
             Op::Field(_) => match graph[args[0]].op {
                 // A lone field is what the helper returns.
                 Op::Kernel(kernel) if self.schedule.fields[&args[0]].len() == 1 => {
-                    (Form::Kernel(kernel, args[0]), graph[args[0]].args.to_vec())
+                    (Form::Kernel(kernel, args[0]), graph[args[0]].args.clone())
                 }
                 _ => (Form::Field, args),
             },
             Op::Enter(scope) if matches!(graph[scope], ScopeKind::Guard(_)) => (Form::Copy, args),
-            Op::Hold | Op::Within => (Form::Copy, vec![args[0]]),
+            Op::Hold | Op::Within => (Form::Copy, smallvec![args[0]]),
             Op::Merge(_) => (Form::Bound, args),
             Op::Enter(_) | Op::Exit(_) | Op::Carry(_) => {
                 (Form::Bound, graph.dependencies(value).collect())
@@ -119,7 +123,7 @@ impl Chooser<'_> {
         }
     }
 
-    fn prim(&self, prim: Prim, value: Value, args: Vec<Value>) -> (Form, Vec<Value>) {
+    fn prim(&self, prim: Prim, value: Value, args: Operands) -> (Form, Operands) {
         self.idiom(prim, &args).unwrap_or_else(|| {
             let guarded = |ranges| self.guard(ranges, prim, value, &args);
             (self.ranges.map_or(Form::Plain(prim), guarded), args)
@@ -127,7 +131,7 @@ impl Chooser<'_> {
     }
 
     /// What a person would write instead. Each gives the same bits, or is the built-in function.
-    fn idiom(&self, prim: Prim, args: &[Value]) -> Option<(Form, Vec<Value>)> {
+    fn idiom(&self, prim: Prim, args: &[Value]) -> Option<(Form, Operands)> {
         let graph = self.graph;
         // The definition of an operand that nothing else needs.
         let private = |index: usize| {
@@ -135,16 +139,15 @@ impl Chooser<'_> {
             let is_private = node.name.is_none() && self.schedule.uses[args[index].index()] == 1;
             is_private.then_some((node.op, &node.args[..]))
         };
-        let negated = |constant: Value| {
-            let (numbers, width) = (graph.constant(constant)?, graph.width(constant));
-            numbers[..width]
-                .iter()
-                .all(|&number| number < 0.0)
-                .then(|| (numbers.map(f64::abs), width))
+        let is_negative = |value: Value| {
+            let numbers = graph.constant(value);
+            numbers.is_some_and(|numbers| numbers[..graph.width(value)].iter().all(|&x| x < 0.0))
         };
-        let swapped = || vec![args[1], args[0]];
+        let swapped = || smallvec![args[1], args[0]];
         Some(match (prim, private(0)) {
-            (Prim::Sqrt, Some((Op::Dot, &[a, b]))) if a == b => (Form::Builtin("length"), vec![a]),
+            (Prim::Sqrt, Some((Op::Dot, &[a, b]))) if a == b => {
+                (Form::Builtin("length"), smallvec![a])
+            }
             (Prim::Not, Some((Op::Prim(Prim::Lt), pair))) => (Form::Compare(">="), pair.into()),
             (Prim::Not, Some((Op::Prim(Prim::Le), pair))) => (Form::Compare(">"), pair.into()),
             (Prim::Not, Some((Op::Prim(Prim::Eq), pair))) => (Form::Compare("!="), pair.into()),
@@ -152,13 +155,9 @@ impl Chooser<'_> {
                 (Form::Compare(">"), swapped())
             }
             (Prim::Le, _) if graph.constant(args[0]).is_some() => (Form::Compare(">="), swapped()),
-            (Prim::Add, _) if let Some((numbers, width)) = negated(args[1]) => {
-                (Form::Minus(numbers, width), vec![args[0]])
-            }
-            (Prim::Add, Some((Op::Prim(Prim::Mul), &[x, factor])))
-                if let Some((numbers, width)) = negated(factor) =>
-            {
-                (Form::Minus(numbers, width), vec![args[1], x])
+            (Prim::Add, _) if is_negative(args[1]) => (Form::Minus(args[1]), smallvec![args[0]]),
+            (Prim::Add, Some((Op::Prim(Prim::Mul), &[x, factor]))) if is_negative(factor) => {
+                (Form::Minus(factor), smallvec![args[1], x])
             }
             (Prim::Add, Some((Op::Prim(Prim::Mul), _)))
                 if let Some((Op::Prim(Prim::Add | Prim::Sub), _)) = private(1) =>

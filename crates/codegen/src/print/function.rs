@@ -22,7 +22,6 @@ pub enum Leaves<'a> {
 }
 
 /// What a function returns.
-#[derive(Clone)]
 pub struct Returns {
     /// The name of the type.
     pub ty: String,
@@ -66,7 +65,7 @@ impl<'a> Function<'a> {
             Leaves::Arguments(params) => {
                 let names: Vec<_> = params
                     .iter()
-                    .map(|&(name, ty)| function.parameter(Some(name), &dialect.ty(ty)))
+                    .map(|&(name, ty)| function.parameter(Some(name), dialect.ty(ty)))
                     .collect();
                 for value in plan.graph.values() {
                     if let Op::Param(index) = plan.graph[value].op {
@@ -110,13 +109,13 @@ impl<'a> Function<'a> {
 
     /// Makes `value` a parameter, for which the caller passes `argument`.
     pub fn receive(&mut self, value: Value, argument: Value, name: Option<&str>) -> Expr {
-        let parameter = self.parameter(name.or(Some("x")), &self.type_name(value));
+        let parameter = self.parameter(name.or(Some("x")), self.type_name(value));
         self.arguments.push(argument);
         self.bound.insert(value, parameter.clone());
         parameter
     }
 
-    fn type_name(&self, value: Value) -> String {
+    fn type_name(&self, value: Value) -> &'static str {
         self.module.dialect.ty(self.plan.graph.ty(value))
     }
 
@@ -132,7 +131,7 @@ impl<'a> Function<'a> {
 
     /// Gives `value` a statement.
     fn define(&mut self, value: Value, name: Option<&str>, expr: &Expr) {
-        let local = self.declare(name, &self.type_name(value), false, expr);
+        let local = self.declare(name, self.type_name(value), false, expr);
         self.bound.insert(value, local);
     }
 
@@ -241,7 +240,7 @@ impl<'a> Function<'a> {
             let variable = if can_reuse {
                 expr
             } else {
-                self.declare(entry.name, &self.type_name(value), true, &expr)
+                self.declare(entry.name, self.type_name(value), true, &expr)
             };
             self.bound.insert(value, variable);
             self.variables.insert(value);
@@ -269,7 +268,7 @@ impl<'a> Function<'a> {
                 let (value, variable, expr) = &pending[reader];
                 pending[reader].2 = self.declare(
                     Some(&format!("next_{variable}")),
-                    &self.type_name(*value),
+                    self.type_name(*value),
                     false,
                     expr,
                 );
@@ -328,7 +327,7 @@ impl<'a> Function<'a> {
         let exprs: Vec<_> =
             results.iter().map(|&(_, value)| self.expr(self.plan.source(value))).collect();
         let whole = record.map_or_else(|| exprs[0].clone(), |record| Expr::call(record, &exprs));
-        match (record, format!("return {whole};")) {
+        match (record, ["return ", whole.as_str(), ";"].concat()) {
             (Some(record), line) if line.len() > LINE => {
                 let members: Vec<_> = exprs.iter().map(|expr| format!("        {expr}")).collect();
                 self.line(&format!("return {record}(\n{}\n    );", members.join(",\n")));
@@ -340,7 +339,7 @@ impl<'a> Function<'a> {
     /// Returns the results, and adds the function to the module.
     pub fn finish(&mut self, stem: &str, results: &[(&str, Value)]) -> Callee {
         let dialect = self.module.dialect;
-        let mut returns = Returns { ty: self.type_name(results[0].1), members: Vec::new() };
+        let mut returns = Returns { ty: self.type_name(results[0].1).into(), members: Vec::new() };
         if results.len() > 1 {
             let mut names = Names::default();
             returns.members = results.iter().map(|(name, _)| names.member(name)).collect();
@@ -348,7 +347,7 @@ impl<'a> Function<'a> {
                 .members
                 .iter()
                 .zip(results)
-                .map(|(name, result)| dialect.typed(name, &self.type_name(result.1)))
+                .map(|(name, result)| dialect.typed(name, self.type_name(result.1)))
                 .collect();
             returns.ty = self
                 .module

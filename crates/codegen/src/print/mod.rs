@@ -14,12 +14,12 @@ use crate::dialect::{COMPONENTS, Dialect};
 use crate::expr::Expr;
 use crate::namer::{self, Namer};
 use function::{Function, Leaves, Returns};
-use matgraph_ir::{Field, Helper, Kernel, Prim, Ranges, Specialized, Type, Value};
+use matgraph_ir::{Field, Helper, Kernel, Prim, Ranges, Schedule, Specialized, Type, Value};
 use plan::Plan;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// A function that has been printed.
-#[derive(Clone)]
 pub struct Callee {
     name: String,
     returns: Returns,
@@ -44,7 +44,7 @@ pub struct Module {
     pub items: Vec<String>,
     /// The name of each item, by its text under its stem.
     names: FxHashMap<String, String>,
-    helpers: FxHashMap<Source, Callee>,
+    helpers: FxHashMap<Source, Rc<Callee>>,
 }
 
 impl Module {
@@ -72,7 +72,7 @@ impl Module {
         name.clone()
     }
 
-    fn helper(&mut self, source: Source) -> Callee {
+    fn helper(&mut self, source: Source) -> Rc<Callee> {
         if let Some(callee) = self.helpers.get(&source) {
             return callee.clone();
         }
@@ -89,7 +89,7 @@ impl Module {
         let plan = Plan::new(&helper.graph, &helper.schedule, &helper.results, None);
         let mut function = Function::new(self, &plan, Leaves::Arguments(&helper.params));
         function.block(&helper.schedule.body);
-        let callee = function.finish(&(helper.name.clone() + &suffix), &helper.results);
+        let callee = Rc::new(function.finish(&(helper.name.clone() + &suffix), &helper.results));
         self.helpers.insert(source, callee.clone());
         callee
     }
@@ -105,9 +105,9 @@ impl Module {
         let picks: Vec<_> = COMPONENTS[..ty.width].iter().map(pick).collect();
         let body = format!("    return {};\n", dialect.construct(ty, &picks));
         let params = [("condition", Type::BOOL.with_width(ty.width)), ("yes", ty), ("no", ty)];
-        let params = params.map(|(name, ty)| dialect.typed(name, &dialect.ty(ty)));
+        let params = params.map(|(name, ty)| dialect.typed(name, dialect.ty(ty)));
         self.add(&format!("{ty}_select"), |name| {
-            dialect.function(name, &params, &dialect.ty(ty), &body)
+            dialect.function(name, &params, dialect.ty(ty), &body)
         })
     }
 }
@@ -117,8 +117,10 @@ fn variant(kernel: Kernel, operands: &[Type], fields: &[Field]) -> String {
     let has_channels = matches!(kernel, Kernel::Noise(_))
         && fields.iter().any(|field| matches!(field, Field::Value(1..) | Field::Slope(1..)));
     let has_slope = fields.iter().any(|field| matches!(field, Field::Slope(_)));
+    let takes_channel = Helper::takes_channel(operands);
     let words = [
-        (operands.len() > kernel.fixed_operands(), "_tiled"),
+        (operands.len() > kernel.fixed_operands() + usize::from(takes_channel), "_tiled"),
+        (takes_channel, "_channel"),
         (has_channels, "_channels"),
         (has_slope, "_sloped"),
     ];
@@ -131,6 +133,9 @@ pub fn entry(module: &mut Module, interface: &Interface, specialized: &Specializ
     module.atlas.clone_from(&interface.atlas);
     let results: Vec<(&str, Value)> =
         outputs.iter().map(|output| (output.name.as_str(), output.value)).collect();
+    let staged = stage::is_needed(&schedule.body)
+        .then(|| Schedule::by_site(graph, outputs.iter().map(|output| output.value)));
+    let schedule = staged.as_ref().unwrap_or(schedule);
     let plan = Plan::new(graph, schedule, &results, Some(&Ranges::universal(graph, schedule)));
     let mut function = Function::new(module, &plan, Leaves::Structs(interface));
     function.body(&schedule.body);

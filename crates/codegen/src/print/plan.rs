@@ -3,8 +3,9 @@
 //! A value is written inline if it has no name, one use that no loop repeats, and fits on the line.
 //! Everything else is printed once and named, so the text is linear in the graph.
 
-use super::form::{Chooser, Form};
-use crate::dialect::Dialect;
+use super::form::{Chooser, Form, Operands};
+use crate::dialect::{self, Dialect};
+use crate::expr::Expr;
 use matgraph_ir::{Block, Graph, Op, Ranges, Region, Schedule, Scope, ScopeKind, Step, Value};
 use rustc_hash::FxHashMap;
 
@@ -17,7 +18,7 @@ pub struct Entry<'a> {
     /// Its spelling; none if it is never printed.
     pub form: Option<Form>,
     /// The operands that are printed.
-    pub operands: Vec<Value>,
+    pub operands: Operands,
     /// What to call it.
     pub name: Option<&'a str>,
     /// Whether it is written where it is used.
@@ -39,6 +40,8 @@ pub struct Plan<'a> {
     entries: Vec<Entry<'a>>,
     /// For each value, the one that is printed in its place.
     sources: Vec<Value>,
+    /// The components of each constant that is printed.
+    pub literals: FxHashMap<Value, Expr>,
     /// When each region starts and ends.
     spans: FxHashMap<Scope, (Moment, Moment)>,
 }
@@ -71,6 +74,7 @@ impl<'a> Plan<'a> {
             schedule,
             entries,
             sources: graph.values().collect(),
+            literals: FxHashMap::default(),
             spans: FxHashMap::default(),
         };
         plan.see_through_copies();
@@ -102,7 +106,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Those of `values` that are printed.
-    pub fn live(&self, values: &[Value]) -> Vec<Value> {
+    pub fn live(&self, values: &[Value]) -> Operands {
         values.iter().copied().filter(|&value| self.get(value).form.is_some()).collect()
     }
 
@@ -163,7 +167,7 @@ impl<'a> Plan<'a> {
             if self.get(value).form.is_none() {
                 let (form, mut operands) = chooser.choose(value);
                 operands.iter_mut().for_each(|operand| *operand = self.source(*operand));
-                pending.extend(&operands);
+                pending.extend_from_slice(&operands);
                 let entry = &mut self.entries[value.index()];
                 (entry.form, entry.operands) = (Some(form), operands);
             }
@@ -238,16 +242,18 @@ impl<'a> Plan<'a> {
     }
 
     fn choose_inlining(&mut self, value: Value) {
-        let Entry { form: Some(form), operands, name, uses, is_used_elsewhere, .. } =
-            self.get(value).clone()
-        else {
+        let &Entry { form: Some(form), name, uses, is_used_elsewhere, .. } = self.get(value) else {
             return;
         };
+        let mut operands = Operands::from_slice(&self.get(value).operands);
         let is_only_use = uses == 1 && !is_used_elsewhere;
         let (is_inline, own_length) = match form {
-            Form::Literal(numbers) => {
-                let text = Dialect::Wgsl.literal(self.graph.ty(value), numbers).to_string();
-                return self.set_inline(value, true, text.len());
+            Form::Literal => {
+                let (ty, numbers) = (self.graph.ty(value), self.graph.constant(value));
+                let components = dialect::components(ty, numbers.unwrap_or_default());
+                let constructor = if ty.width > 1 { Dialect::Wgsl.ty(ty).len() + 2 } else { 0 };
+                self.set_inline(value, true, constructor + components.as_str().len());
+                return drop(self.literals.insert(value, components));
             }
             Form::Input(_) | Form::Param(_) | Form::Counter(_) => {
                 return self.set_inline(value, true, 10);
@@ -266,17 +272,22 @@ impl<'a> Plan<'a> {
             // It is written at each use, so what it picks from must not be.
             self.give_statement(operands[0]);
         }
-        let length = |plan: &Self| {
-            own_length + operands.iter().map(|&operand| plan.length(operand)).sum::<usize>()
-        };
-        let mut longest_first = operands.clone();
-        longest_first.sort_by_key(|&operand| std::cmp::Reverse(self.length(operand)));
-        for operand in longest_first {
-            if length(self) > LINE && self.length(operand) > LINE / 4 {
-                self.give_statement(operand);
+        let mut length = own_length + self.total_length(value);
+        if length > LINE {
+            operands.sort_by_key(|&operand| std::cmp::Reverse(self.length(operand)));
+            for operand in operands {
+                if length > LINE && self.length(operand) > LINE / 4 {
+                    self.give_statement(operand);
+                    length = own_length + self.total_length(value);
+                }
             }
         }
-        self.set_inline(value, is_inline, length(self));
+        self.set_inline(value, is_inline, length);
+    }
+
+    /// About how many characters the operands of a value take.
+    fn total_length(&self, value: Value) -> usize {
+        self.get(value).operands.iter().map(|&operand| self.length(operand)).sum()
     }
 
     fn set_inline(&mut self, value: Value, is_inline: bool, length: usize) {
@@ -304,7 +315,7 @@ impl<'a> Plan<'a> {
         for value in timeline.values.into_iter().rev() {
             let entry = self.get(value);
             let moment = if entry.is_inline { entry.last_use } else { entry.moment };
-            for operand in entry.operands.clone() {
+            for operand in Operands::from_slice(&entry.operands) {
                 self.note(Read(operand, self.reader(value), moment));
             }
         }

@@ -12,10 +12,15 @@ const STAGE: usize = 500;
 /// WGSL allows 255, and one more step may add many.
 const MOST_ARGUMENTS: usize = 128;
 
+/// Whether a body is long enough to split.
+pub fn is_needed(steps: &[Step]) -> bool {
+    steps.len() > LONGEST_BODY
+}
+
 impl Function<'_> {
     /// Writes the outermost block of a function.
     pub fn body(&mut self, mut steps: &[Step]) {
-        if steps.len() <= LONGEST_BODY {
+        if !is_needed(steps) {
             return self.block(steps);
         }
         while !steps.is_empty() {

@@ -12,18 +12,16 @@ pub use cells::{Cells, PatternMoments, cellular, checker, fade_pattern, hash};
 pub use fractal::{Fractal, MAX_OCTAVES, OpenFractal, Shape, fractal, warp};
 pub use octave::noise;
 
-use crate::{Builder, Kind, Op, Operand, Prim, ScopeKind, Value};
+use crate::{Builder, Kind, Op, Operand, Prim, Value};
 
 /// Mixes a seed into a key. Fields of different `family` are unrelated under one seed.
 fn key(b: &mut Builder, seed: Value, family: u32) -> Value {
-    let scope = b.open(ScopeKind::Function("seed_key".into()));
-    let seed = b.variable_argument(scope, seed, "seed");
     let family = b.uint(family.wrapping_mul(0x9e37_79b9));
-    let sum = b.prim(Prim::UintAdd, &[seed, family]);
-    let sum = b.name(sum, "sum");
-    let key = b.trace(|m| matgraph_kernels::hash::scramble(m, m.wrap(sum)).value);
-    b.close(scope);
-    b.exit(scope, key)
+    b.function("seed_key", [("seed", seed)], &[family], |b, [seed]| {
+        let sum = b.prim(Prim::UintAdd, &[seed, family]);
+        let sum = b.name(sum, "sum");
+        b.trace(|m| matgraph_kernels::hash::scramble(m, m.wrap(sum)).value)
+    })
 }
 
 /// One word for each axis.

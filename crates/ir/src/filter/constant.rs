@@ -7,8 +7,9 @@ impl Builder {
     /// Constants that equal these floats of the root scope, unless an input, a parameter or an
     /// image can change them.
     pub fn precompute(&mut self, values: &[Value]) -> Option<Vec<Value>> {
-        let roots: Vec<_> = values.iter().map(|&value| (value, Mode::Exact)).collect();
-        let (b, copies) = resolve(self, &roots);
+        let (graph, roots) = self.excerpt(values);
+        let roots: Vec<_> = roots.into_iter().map(|root| (root, Mode::Exact)).collect();
+        let (b, copies) = resolve(&graph, &roots);
         let named = |&value| Named { name: String::new(), value, site: self.site };
         let program = Specialized {
             schedule: Schedule::new(&b, copies.iter().copied()),

@@ -22,11 +22,12 @@ impl Rise {
         }
     }
 
-    /// Makes `body` a function of this rise, `x` and `width`, named for the kind of rise.
+    /// Makes `body` a function of this rise, `x` and `width`, under the name for its kind of rise.
+    /// `period` is what else it depends on.
     fn function(
         self,
         b: &mut Builder,
-        prefix: &str,
+        ([step, smooth], period): ([&'static str; 2], f64),
         x: Value,
         width: Value,
         body: impl FnOnce(Self, &mut Builder, Value, Value) -> Value,
@@ -34,16 +35,18 @@ impl Rise {
         if b.is(width, 0.0) {
             return body(self, b, x, width);
         }
-        let (x, width) = (("x", x), ("width", width));
+        let (x, width, period) = (("x", x), ("width", width), b.float(period));
         match self {
-            Self::Step { edge, inclusive } => b.function(
-                &format!("{prefix}_step"),
-                [("edge", edge), x, width],
-                |b, [edge, x, width]| body(Self::Step { edge, inclusive }, b, x, width),
-            ),
+            Self::Step { edge, inclusive } => {
+                let captured = [period, b.truth(inclusive)];
+                b.function(step, [("edge", edge), x, width], &captured, |b, [edge, x, width]| {
+                    body(Self::Step { edge, inclusive }, b, x, width)
+                })
+            }
             Self::Smooth { low, high } => b.function(
-                &format!("{prefix}_smoothstep"),
+                smooth,
                 [("low", low), ("high", high), x, width],
+                &[period],
                 |b, [low, high, x, width]| body(Self::Smooth { low, high }, b, x, width),
             ),
         }
@@ -51,7 +54,7 @@ impl Rise {
 
     /// The average around `x`.
     pub fn blurred(self, b: &mut Builder, x: Value, width: Value) -> Value {
-        self.function(b, "filtered", x, width, Self::average)
+        self.function(b, (["filtered_step", "filtered_smoothstep"], 0.0), x, width, Self::average)
     }
 
     fn average(self, b: &mut Builder, x: Value, width: Value) -> Value {
@@ -94,7 +97,8 @@ impl Rise {
 
     /// The average of the stripes that this makes of a sawtooth that rises to `period`.
     pub fn striped(self, b: &mut Builder, saw: Value, period: f64, width: Value) -> Value {
-        self.function(b, "striped", saw, width, |rise, b, saw, width| {
+        let names = ["striped_step", "striped_smoothstep"];
+        self.function(b, (names, period), saw, width, |rise, b, saw, width| {
             rise.average_of_stripes(b, saw, period, width)
         })
     }
@@ -149,7 +153,7 @@ fn periodic_mean(
 
 /// The average of a sawtooth from 0 to 1.
 pub(super) fn sawtooth(b: &mut Builder, phase: Value, width: Value) -> Value {
-    b.function("filtered_fract", [("phase", phase), ("width", width)], |b, [phase, width]| {
+    b.function("filtered_fract", [("phase", phase), ("width", width)], &[], |b, [phase, width]| {
         let (mean, wraps) = periodic_mean(b, phase, width, |b, x| {
             let squared = b.mul(x, x);
             b.mul(squared, 0.5)

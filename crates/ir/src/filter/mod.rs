@@ -27,7 +27,7 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
     let mut pass = Filter {
         modes: Modes::new(source),
         rebuild: Rebuild::new(source),
-        copies: FxHashMap::default(),
+        copies: vec![Default::default(); source.size()],
         coverage: FxHashMap::default(),
         borders: FxHashMap::default(),
         derivatives: Derivatives::default(),
@@ -40,7 +40,7 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
             Mode::ALL.into_iter().filter(|&mode| demanded[value.index()] >> mode as u8 & 1 == 1)
         {
             let copy = pass.value(value, mode);
-            pass.copies.insert((value, mode), pass.rebuild.keep_name(value, copy));
+            pass.copies[value.index()][mode as usize] = pass.rebuild.keep_name(value, copy);
             if matches!(source[value].op, Op::Carry(_)) {
                 carries.push((source.next(value), mode, copy));
             }
@@ -58,7 +58,8 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
 struct Filter<'a> {
     modes: Modes<'a>,
     rebuild: Rebuild<'a>,
-    copies: FxHashMap<(Value, Mode), Value>,
+    /// For each value, its copy in each mode that it is needed in.
+    copies: Vec<[Value; Mode::ALL.len()]>,
     /// For a boolean of the source, the part of the pixel where it holds.
     coverage: FxHashMap<(Value, Mode), Value>,
     borders: FxHashMap<(Value, Mode), Border>,
@@ -109,7 +110,7 @@ impl Filter<'_> {
     }
 
     fn copy_of(&self, value: Value, mode: Mode) -> Value {
-        self.copies[&self.key(value, mode)]
+        self.copies[value.index()][self.modes.simplest(value, mode) as usize]
     }
 
     fn value(&mut self, value: Value, mode: Mode) -> Value {
@@ -121,8 +122,9 @@ impl Filter<'_> {
             .map(|&(operand, mode)| self.coverage.get(&self.key(operand, mode)).copied())
             .collect();
         let (args, other_side) = self.sides(value, &needs);
-        let condition =
-            |old| self.copies[&(old, self.modes.simplest(old, mode.min(Mode::Position)))];
+        let condition = |old: Value| {
+            self.copies[old.index()][self.modes.simplest(old, mode.min(Mode::Position)) as usize]
+        };
         let op = self.rebuild.visit(value, mode == Mode::Exact, condition);
         let (own, mut cover) = self.apply(value, mode, op, &args, &covers);
         let border = match (op, other_side) {
@@ -347,13 +349,13 @@ impl Filter<'_> {
     fn stripes(&self, value: Value, mode: Mode) -> Option<(usize, f64)> {
         let source = self.rebuild.source;
         let node = &source[value];
+        let Op::Prim(prim @ (Prim::Step | Prim::Lt | Prim::Le | Prim::SmoothStep)) = node.op else {
+            return None;
+        };
         let mut moving =
             (0..node.args.len()).filter(|&index| source[node.args[index]].reads.any(Reads::SPACE));
         let index = moving.next().filter(|_| mode >= Mode::Bent && moving.next().is_none())?;
-        if !matches!(
-            (node.op, index),
-            (Op::Prim(Prim::Step | Prim::Lt | Prim::Le), _) | (Op::Prim(Prim::SmoothStep), 2)
-        ) {
+        if prim == Prim::SmoothStep && index != 2 {
             return None;
         }
         let mut saw = &source[source.source(node.args[index])];

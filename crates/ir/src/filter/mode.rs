@@ -79,7 +79,7 @@ impl<'a> Modes<'a> {
             let own = self.upstream[operand.index()];
             all.moves |= own.moves && node.op != Op::Hold;
             all.fades |= own.fades;
-            if self.limit(value, index) > Mode::Position {
+            if (own.has_edges || own.sawteeth != 0) && self.limit(value, index) > Mode::Position {
                 all.has_edges |= own.has_edges;
                 all.sawteeth |= own.sawteeth;
             }
@@ -139,8 +139,8 @@ impl<'a> Modes<'a> {
         use Prim::*;
         let node = &self.graph[value];
         let sawteeth = || node.args.iter().map(|arg| self.upstream[arg.index()].sawteeth);
-        let overlap = sawteeth().map(u64::count_ones).sum::<u32>()
-            > sawteeth().fold(0, |all, own| all | own).count_ones();
+        let overlap =
+            || sawteeth().try_fold(0, |all, own| (all & own == 0).then_some(all | own)).is_none();
         match (node.op, operand) {
             (Op::Kernel(_) | Op::Texel(_) | Op::Hold | Op::Derivative(Axis::Screen(_)), _)
             | (Op::Prim(Floor | Round | Sign | Fract | Mod | Sin | Cos | Eq | ToInt | Bits), _)
@@ -149,7 +149,7 @@ impl<'a> Modes<'a> {
             | (Op::Blurred | Op::Within, 1..) => Mode::Position,
             (Op::Derivative(_) | Op::Lost(_), _) => Mode::Relief,
             (Op::Prim(Add | Sub), _) => Mode::Linear,
-            (Op::Prim(_) | Op::Dot, _) if overlap => Mode::Shared,
+            (Op::Prim(_) | Op::Dot, _) if overlap() => Mode::Shared,
             (Op::Prim(Mul | Mix | Neg | Select | And | Or | Not), _) | (Op::Prim(Div), 0) => {
                 Mode::Linear
             }
@@ -160,7 +160,7 @@ impl<'a> Modes<'a> {
 
     /// The mode of an operand, or of the next of a carried value, when `value` is in `mode`.
     pub fn of_operand(&self, value: Value, mode: Mode, operand: usize) -> Mode {
-        mode.min(self.limit(value, operand))
+        if mode <= Mode::Position { mode } else { mode.min(self.limit(value, operand)) }
     }
 
     /// The first mode that gives the same result as `mode`, so that equal work is done once.

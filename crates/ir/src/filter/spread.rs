@@ -26,12 +26,12 @@ impl Spread {
                 || node.ty.kind != Kind::Float;
             let is_open =
                 node.reads.any(Reads::PIXEL) && !is_opaque && !self.0.contains_key(&(value, loss));
-            is_open.then(|| node.args.clone())
+            is_open.then(|| node.operands())
         });
         for value in open {
             let variance = self.follow(b, value, loss);
-            if let (Some(variance), Some(name)) = (variance, b[value].name.clone()) {
-                b.name(variance, format!("{name}_variance"));
+            if let Some(variance) = variance {
+                b.name_after(variance, value, "variance");
             }
             self.0.insert((value, loss), variance);
         }
@@ -43,7 +43,7 @@ impl Spread {
     }
 
     fn follow(&self, b: &mut Builder, value: Value, loss: Loss) -> Option<Value> {
-        let node = b[value].clone();
+        let node = b[value].unnamed();
         let variances: SmallVec<[_; 4]> =
             node.args.iter().map(|&arg| self.get(arg, loss)).collect();
         if matches!(node.op, Op::Prim(Prim::Abs)) {

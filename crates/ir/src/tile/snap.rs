@@ -40,6 +40,16 @@ impl Periods {
 /// Rounds to whole steps. Components as large as `leading` keep at least one, so that a slow
 /// pattern does not freeze.
 fn nearest(b: &mut Builder, jump: Value, step: Value, leading: Value) -> Value {
+    // Like any other value, it stays outside the loops that it does not depend on.
+    let home = b.deepest_scope(&[jump, step, leading]);
+    let outer = std::mem::replace(&mut b.scope, home);
+    let arguments = [("period", jump), ("step", step), ("leading", leading)];
+    let whole = b.function("snapped", arguments, &[], round_to_steps);
+    b.scope = outer;
+    whole
+}
+
+fn round_to_steps(b: &mut Builder, [jump, step, leading]: [Value; 3]) -> Value {
     let steps = b.div(jump, step);
     let (rounded, size) = (b.round(steps), b.abs(jump));
     let (sign, leads, whole) = (b.sign(steps), b.le(leading, size), b.abs(rounded));
