@@ -29,3 +29,13 @@ fn evaluate_at(position: vec3f) -> material_Output {
     let at = material_Input(position.xy, position, vec3f(0.0, 0.0, 1.0), job.time, dx.xy, dy.xy, dx, dy);
     return material_evaluate(at, parameters);
 }
+
+// lavapipe ends every loop once a shader has made 65,535 trips in all, and reports nothing. After
+// that it ends this one early too. The count is not a constant, so that it stays a loop.
+fn loops_were_cut_short() -> bool {
+    var trips = 0u;
+    while trips < job.test_trips {
+        trips++;
+    }
+    return trips != job.test_trips;
+}

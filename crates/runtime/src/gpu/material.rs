@@ -1,5 +1,6 @@
 //! What the compute and render pipelines share: the library, and the uniforms that drive it.
 
+use super::resources::{ATLAS, filled, group, layout, upload};
 use super::{Error, Gpu};
 use crate::View;
 use matgraph_codegen::{Interface, Options, Target};
@@ -7,9 +8,6 @@ use matgraph_ir::{Bindings, Program, Request};
 
 /// The prefix that the shaders in this folder call the library by.
 const PREFIX: &str = "material";
-
-/// The binding of the atlas, after the two buffers of its group.
-const ATLAS: u32 = 2;
 
 /// The `Job` of `job.wgsl`.
 #[derive(Clone, Copy, Default)]
@@ -82,7 +80,7 @@ impl Material {
             let uniforms = layout(
                 gpu,
                 wgpu::ShaderStages::COMPUTE | wgpu::ShaderStages::FRAGMENT,
-                [wgpu::BufferBindingType::Uniform; 2],
+                &[wgpu::BufferBindingType::Uniform; 2],
                 atlas.is_some(),
             );
             Self {
@@ -117,7 +115,7 @@ impl Material {
         );
         let params =
             filled(&self.gpu, &self.interface.params_bytes(bindings), wgpu::BufferUsages::UNIFORM);
-        group(&self.gpu, &self.uniforms, [&job, &params], self.atlas.as_ref())
+        group(&self.gpu, &self.uniforms, &[&job, &params], self.atlas.as_ref())
     }
 
     /// The layout of a pipeline with the uniforms and perhaps a second group.
@@ -128,90 +126,4 @@ impl Material {
             ..Default::default()
         })
     }
-}
-
-/// A buffer with these contents.
-pub(super) fn filled(gpu: &Gpu, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    // Unlike a buffer that is mapped at creation, this does not panic on a lost device.
-    let size = contents.len() as u64;
-    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage: usage | wgpu::BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    });
-    gpu.queue.write_buffer(&buffer, 0, contents);
-    buffer
-}
-
-fn upload(gpu: &Gpu, atlas: &matgraph_ir::Atlas) -> wgpu::TextureView {
-    let (width, height) = (atlas.width as u32, atlas.height as u32);
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size,
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    });
-    let rows = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
-    gpu.queue.write_texture(texture.as_image_copy(), atlas.texels.as_flattened(), rows, size);
-    texture.create_view(&Default::default())
-}
-
-/// The layout of a group of two buffers, and perhaps the atlas.
-pub(super) fn layout(
-    gpu: &Gpu,
-    visibility: wgpu::ShaderStages,
-    types: [wgpu::BufferBindingType; 2],
-    has_atlas: bool,
-) -> wgpu::BindGroupLayout {
-    let entries = [0, 1].map(|binding| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty: wgpu::BindingType::Buffer {
-            ty: types[binding as usize],
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
-        count: None,
-    });
-    let ty = wgpu::BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Float { filterable: false },
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
-    };
-    let atlas = wgpu::BindGroupLayoutEntry { binding: ATLAS, visibility, ty, count: None };
-    let entries: Vec<_> = entries.into_iter().chain(has_atlas.then_some(atlas)).collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &entries,
-    })
-}
-
-/// A group of two buffers, and perhaps the atlas.
-pub(super) fn group(
-    gpu: &Gpu,
-    layout: &wgpu::BindGroupLayout,
-    buffers: [&wgpu::Buffer; 2],
-    atlas: Option<&wgpu::TextureView>,
-) -> wgpu::BindGroup {
-    let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
-        binding,
-        resource: buffers[binding as usize].as_entire_binding(),
-    });
-    let atlas = atlas.map(|view| wgpu::BindGroupEntry {
-        binding: ATLAS,
-        resource: wgpu::BindingResource::TextureView(view),
-    });
-    let entries: Vec<_> = entries.into_iter().chain(atlas).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &entries,
-    })
 }

@@ -7,6 +7,7 @@
 mod material;
 mod painter;
 mod pipeline;
+mod resources;
 #[cfg(test)]
 mod tests;
 

@@ -1,12 +1,10 @@
 //! Computes images and points into memory, in batches that fit the device.
 
-use super::material::{self, Job, Material};
-use super::{Error, Gpu};
+use super::material::{Job, Material};
+use super::{Error, Gpu, resources};
 use crate::{Points, View};
 use matgraph_codegen::Interface;
 use matgraph_ir::{Bindings, Program, Request};
-use std::sync::mpsc;
-use wgpu::BufferUsages;
 
 const WORKGROUP: usize = 64;
 
@@ -14,7 +12,7 @@ const WORKGROUP: usize = 64;
 const LARGEST_BATCH: usize = 1 << 20;
 
 /// Two words follow the results of a batch: whether its last sample ran, and whether a loop was
-/// cut short. Drivers report neither; lavapipe, for one, ends every loop after 65,535 trips in all.
+/// cut short. Drivers report neither.
 const STATUS_BYTES: usize = 2 * size_of::<f32>();
 
 /// A compiled material. Parameters and time are given with each call, and never recompile it.
@@ -55,12 +53,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {{
     if id.x + 1u == job.count {{
         results[status] = 1.0;
     }}
-    // The count is not a constant, so that this stays a loop.
-    var trips = 0u;
-    while trips < job.test_trips {{
-        trips++;
-    }}
-    if trips != job.test_trips {{
+    if loops_were_cut_short() {{
         results[status + 1u] = 1.0;
     }}
 }}
@@ -90,7 +83,7 @@ impl Pipeline {
         gpu.checked(|| {
             let types =
                 [true, false].map(|read_only| wgpu::BufferBindingType::Storage { read_only });
-            let storage = material::layout(gpu, wgpu::ShaderStages::COMPUTE, types, false);
+            let storage = resources::layout(gpu, wgpu::ShaderStages::COMPUTE, &types, false);
             let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&program.name),
                 layout: Some(&material.pipeline_layout(Some(&storage))),
@@ -180,59 +173,30 @@ impl Pipeline {
     ) -> Result<(), Error> {
         let gpu = &self.material.gpu;
         job.count = (results.len() / self.channels()) as u32;
-        let size = (size_of_val(results) + STATUS_BYTES) as u64;
-        let buffer = |usage| {
-            gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size,
-                usage,
-                mapped_at_creation: false,
-            })
-        };
-        let readable = gpu.checked(|| {
-            let points = material::filled(gpu, bytemuck::cast_slice(points), BufferUsages::STORAGE);
-            let (written, readable) = (
-                buffer(BufferUsages::STORAGE | BufferUsages::COPY_SRC),
-                buffer(BufferUsages::MAP_READ | BufferUsages::COPY_DST),
-            );
+        let written = gpu.checked(|| {
+            let usage = wgpu::BufferUsages::STORAGE;
+            let points = resources::filled(gpu, bytemuck::cast_slice(points), usage);
+            let written = resources::writable(gpu, size_of_val(results) + STATUS_BYTES);
+            let storage = resources::group(gpu, &self.storage, &[&points, &written], None);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, &self.material.bind(job, bindings), &[]);
-            pass.set_bind_group(
-                1,
-                &material::group(gpu, &self.storage, [&points, &written], None),
-                &[],
-            );
+            pass.set_bind_group(1, &storage, &[]);
             pass.dispatch_workgroups(job.count.div_ceil(WORKGROUP as u32), 1, 1);
             drop(pass);
-            encoder.copy_buffer_to_buffer(&written, 0, &readable, 0, size);
             gpu.queue.submit([encoder.finish()]);
-            readable
+            written
         })?;
         let copy = |bytes: &[u8]| {
             let (values, status) = bytes.split_at(size_of_val(results));
             bytemuck::cast_slice_mut(results).copy_from_slice(values);
             bytemuck::pod_read_unaligned::<[f32; 2]>(status)
         };
-        let status = gpu.checked(|| read(gpu, &readable, copy))?;
-        match status.map_err(|error| Error::Failed(error.to_string()))? {
+        match resources::read(gpu, &written, copy)? {
             [1.0, 0.0] => Ok(()),
             [1.0, _] => Err(Error::Unfinished),
             _ => Err(Error::Failed("the driver did not run the shader".into())),
         }
     }
-}
-
-/// Waits for a buffer, and shows its bytes to `copy`.
-pub(super) fn read<T>(
-    gpu: &Gpu,
-    buffer: &wgpu::Buffer,
-    copy: impl FnOnce(&[u8]) -> T,
-) -> Result<T, Box<dyn std::error::Error>> {
-    let (sender, mapped) = mpsc::channel();
-    buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-    gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
-    mapped.recv()??;
-    Ok(copy(&buffer.get_mapped_range(..)?))
 }

@@ -1,6 +1,6 @@
 //! The GPU against the reference evaluator, and its behaviour at the limits of a device.
 
-use super::{Error, Gpu, Painter, Pipeline};
+use super::{Error, Gpu, Painter, Pipeline, resources};
 use crate::{Points, View, Window};
 use matgraph_graph::{FileAccess, load_text};
 use matgraph_ir::{
@@ -90,32 +90,13 @@ fn faults_are_errors_and_not_black_images() {
     assert!(matches!(result, Err(Error::Lost(_) | Error::Failed(_))), "{result:?}");
 }
 
-/// lavapipe stops these loops half way, and reports nothing.
-#[test]
-fn long_loops_give_the_right_value_or_an_error() {
-    let yaml = "
-functions:
-  add: { inputs: { sum: float }, result: sum + 1 + 0.001 * fract(sum) }
-  inner: { inputs: { sum: float }, result: 'repeat(add, count=256, start=sum)' }
-  outer: { inputs: { sum: float }, result: 'repeat(inner, count=256, start=sum)' }
-outputs: { sum: 'repeat(outer, count=2, start=uv.x)' }";
-    let program = load_text(yaml, "m.yaml", FileAccess::Denied).unwrap().program;
-    let request = Request::values(["sum"], false);
-    let pipeline = Pipeline::new(&Gpu::new().unwrap(), &program, &request).unwrap();
-    let mut sum = [0.0];
-    match pipeline.sample(Points::Uv(&[[0.0; 2]]), &program.bindings(), &mut sum) {
-        Ok(()) => assert_eq!(sum, [131_072.0]),
-        Err(error) => assert!(matches!(error, Error::Unfinished), "{error}"),
-    }
-}
-
-#[test]
-fn a_painter_fills_a_texture_on_the_callers_device() {
-    let (gpu, (program, request), view) = (small_device(), material(), View::new(64, 8));
-    let (format, size) = (
-        wgpu::TextureFormat::Rgba8Unorm,
-        wgpu::Extent3d { width: 64, height: 8, depth_or_array_layers: 1 },
-    );
+/// The texels that a painter draws, at 256 bytes a row.
+fn paint(
+    gpu: &Gpu,
+    (program, request): &(Program, Request),
+    format: wgpu::TextureFormat,
+) -> Result<Vec<u8>, Error> {
+    let size = wgpu::Extent3d { width: 64, height: 8, depth_or_array_layers: 1 };
     let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
         label: None,
         size,
@@ -127,10 +108,11 @@ fn a_painter_fills_a_texture_on_the_callers_device() {
         view_formats: &[],
         texture_binding_view_dimension: None,
     });
-    let painter = Painter::new(&gpu, &program, &request, format).unwrap();
-    painter.draw(&view, &program.bindings(), &texture.create_view(&Default::default())).unwrap();
+    let painter = Painter::new(gpu, program, request, format)?;
+    let target = texture.create_view(&Default::default());
+    painter.draw(&View::new(64, 8), &program.bindings(), &target)?;
 
-    let buffer = super::material::filled(&gpu, &[0; 2048], wgpu::BufferUsages::MAP_READ);
+    let buffer = resources::filled(gpu, &[0; 2048], wgpu::BufferUsages::COPY_SRC);
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(256), ..Default::default() };
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(
@@ -139,12 +121,48 @@ fn a_painter_fills_a_texture_on_the_callers_device() {
         size,
     );
     gpu.queue().submit([encoder.finish()]);
-    let texels = super::pipeline::read(&gpu, &buffer, <[u8]>::to_vec).unwrap();
-    for (texel, pixel) in texels.chunks(4).zip(render(&gpu, &view).unwrap().chunks(6)) {
+    resources::read(gpu, &buffer, <[u8]>::to_vec)
+}
+
+#[test]
+fn a_painter_fills_a_texture_on_the_callers_device() {
+    let gpu = small_device();
+    let texels = paint(&gpu, &material(), wgpu::TextureFormat::Rgba8Unorm).unwrap();
+    for (texel, pixel) in texels.chunks(4).zip(render(&gpu, &View::new(64, 8)).unwrap().chunks(6)) {
         assert!(
             (0..3).all(|channel| (f32::from(texel[channel]) - 255.0 * pixel[channel]).abs() <= 1.0),
             "{texel:?} is not {pixel:?}"
         );
+    }
+}
+
+/// lavapipe stops the longer of these loops half way, and reports nothing.
+#[test]
+fn long_loops_give_the_right_value_or_an_error() {
+    let gpu = Gpu::new().unwrap();
+    for (count, may_fail) in [(100, false), (256, true)] {
+        let yaml = format!(
+            "
+functions:
+  add: {{ inputs: {{ sum: float }}, result: sum + 1 + 0.001 * fract(sum) }}
+  inner: {{ inputs: {{ sum: float }}, result: 'repeat(add, count=256, start=sum)' }}
+  outer: {{ inputs: {{ sum: float }}, result: 'repeat(inner, count={count}, start=sum)' }}
+outputs: {{ sum: 'repeat(outer, count=2, start=floor(uv.y))' }}"
+        );
+        let program = load_text(&yaml, "m.yaml", FileAccess::Denied).unwrap().program;
+        let (request, mut sum) = (Request::values(["sum"], false), vec![0.0]);
+        let pipeline = Pipeline::new(&gpu, &program, &request).unwrap();
+        let sampled = pipeline.sample(Points::Uv(&[[0.0; 2]]), &program.bindings(), &mut sum);
+        let painted = paint(&gpu, &(program, request), wgpu::TextureFormat::R32Float);
+        let floats = |bytes: Vec<u8>| bytes.chunks(4).map(bytemuck::pod_read_unaligned).collect();
+        for result in [sampled.map(|()| sum), painted.map(floats)] {
+            match result {
+                Ok(sums) => {
+                    assert!(sums.iter().all(|&sum| sum == 512.0 * count as f32), "{sums:?}")
+                }
+                Err(error) => assert!(may_fail && matches!(error, Error::Unfinished), "{error}"),
+            }
+        }
     }
 }
 
