@@ -4,14 +4,18 @@
 //! `system.js` of the npm package, which lets the same commands run under Node. Both sides have
 //! the same items, so code that keeps to them works on either.
 
+// rustfmt does not see modules that are declared inside a macro.
+#[cfg(all(target_family = "wasm", feature = "js"))]
+mod js;
+#[cfg(not(all(target_family = "wasm", feature = "js")))]
+mod native;
+
 cfg_select! {
     all(target_family = "wasm", feature = "js") => {
-        mod js;
         use js as backend;
         pub use js::throw_panics;
     }
     _ => {
-        mod native;
         use native as backend;
     }
 }

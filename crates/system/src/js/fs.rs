@@ -3,7 +3,6 @@
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{mem, ops::Deref};
 
 mod host {
@@ -116,7 +115,7 @@ impl Permissions {
 pub struct File {
     descriptor: u32,
     /// `None` for a pipe or a device.
-    position: Option<AtomicU64>,
+    position: Option<u64>,
 }
 
 impl File {
@@ -142,18 +141,16 @@ impl File {
 
     fn with_flags(path: impl AsRef<Path>, flags: &str) -> io::Result<Self> {
         let mut file = Self { descriptor: host::open(&text(path), flags)?, position: None };
-        file.position = file.metadata()?.is_file().then(AtomicU64::default);
+        file.position = file.metadata()?.is_file().then_some(0);
         Ok(file)
     }
 
     fn at(&self) -> Option<f64> {
-        self.position.as_ref().map(|position| position.load(Relaxed) as f64)
+        self.position.map(|position| position as f64)
     }
 
-    fn advance(&self, length: usize) -> usize {
-        if let Some(position) = &self.position {
- position.fetch_add(length as u64, Relaxed);
-}
+    fn advance(&mut self, length: usize) -> usize {
+        self.position = self.position.map(|position| position + length as u64);
         length
     }
 }
@@ -166,37 +163,17 @@ impl Drop for File {
 
 impl Read for File {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        Ok(self.advance(host::read(self.descriptor, bytes, self.at())?))
-    }
-}
-
-impl Write for &File {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(self.advance(host::write(self.descriptor, bytes, self.at())?))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Seek for &File {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let current = self.position.as_ref().ok_or(io::ErrorKind::NotSeekable)?;
-        let position = match to {
-            SeekFrom::Start(position) => Some(position),
-            SeekFrom::Current(step) => current.load(Relaxed).checked_add_signed(step),
-            SeekFrom::End(step) => self.metadata()?.len().checked_add_signed(step),
-        };
-        let position = position.ok_or(io::ErrorKind::InvalidInput)?;
-        current.store(position, Relaxed);
-        Ok(position)
+        host::read(self.descriptor, bytes, self.at())
+            .map(|length| self.advance(length))
+            .map_err(Into::into)
     }
 }
 
 impl Write for File {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        (&*self).write(bytes)
+        host::write(self.descriptor, bytes, self.at())
+            .map(|length| self.advance(length))
+            .map_err(Into::into)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -206,7 +183,13 @@ impl Write for File {
 
 impl Seek for File {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        (&*self).seek(to)
+        let current = self.position.ok_or(io::ErrorKind::NotSeekable)?;
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(step) => current.checked_add_signed(step),
+            SeekFrom::End(step) => self.metadata()?.len().checked_add_signed(step),
+        };
+        Ok(*self.position.insert(position.ok_or(io::ErrorKind::InvalidInput)?))
     }
 }
 
