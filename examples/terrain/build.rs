@@ -4,8 +4,9 @@ use matgraph::{Material, Target};
 use std::{env, error::Error, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=terrain.yaml");
-    let shader = Material::load("terrain.yaml")?.compile(Target::Wgsl)?;
+    let material = Material::load("terrain.yaml")?;
+    material.files().for_each(|file| println!("cargo::rerun-if-changed={}", file.display()));
+    let shader = material.compile(Target::Wgsl)?;
     fs::write(Path::new(&env::var("OUT_DIR")?).join("terrain.wgsl"), shader.text)?;
     Ok(())
 }

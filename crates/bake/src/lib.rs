@@ -12,21 +12,21 @@ mod manifest;
 mod maps;
 mod mesh;
 mod mtlx;
-mod paint;
+pub mod paint;
 mod preset;
 mod set;
 
 pub use batch::{Batch, Outcome};
 pub use glb::PreviewShape;
 pub use manifest::{FileRecord, Manifest, MapRecord};
-pub use matgraph_files::Format;
+pub use maps::Format;
 pub use mesh::Model;
-pub use paint::Painter;
 pub use preset::Preset;
 
 use anyhow::Result;
-use matgraph_ir::{Bindings, Interval, Program, Request};
+use matgraph_ir::{Bindings, Interval, Program, Request, Specialized};
 use matgraph_runtime::View;
+use paint::Painter;
 
 /// A material with values for its parameters, and a way to evaluate it.
 pub trait Source {
@@ -42,24 +42,26 @@ pub trait Source {
     /// Bytes that change whenever the graph or the way of evaluating it does.
     fn identity(&self) -> Result<Vec<u8>>;
 
-    /// What computes windows of `view`.
-    fn painter(&self, request: &Request, view: &View) -> Result<Box<dyn Painter>>;
+    /// What computes a request, of which this is the program.
+    fn painter(&self, request: &Request, program: Specialized) -> Result<Box<dyn Painter>>;
 }
 
 /// What to bake. Whatever is here is part of the fingerprint that decides on skipping.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options<'a> {
     /// The pixels. With a model, only the size and the window count.
     pub view: View,
-    /// Whether to filter by the size of a texel.
-    pub antialias: bool,
+    /// Overrides the material's `antialias`.
+    pub antialias: Option<bool>,
     /// The engine whose conventions the maps follow.
     pub preset: Preset,
     /// The kind of file.
     pub format: Format,
     /// Whether every map gets 16 bits, as `height` always does.
     pub sixteen_bits: bool,
-    /// What the lowest and highest levels of `height` stand for, in place of [`Source::range`].
+    /// What the lowest and highest levels of `height` stand for, in place of the range that
+    /// `render` chooses.
     pub height_range: Option<Interval>,
     /// The model to write, if any.
     pub geometry: Option<Geometry<'a>>,
@@ -69,6 +71,7 @@ pub struct Options<'a> {
 
 /// What goes into a `.glb` with the maps.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Geometry<'a> {
     /// A shape that shows the flat maps.
     Preview(PreviewShape),
@@ -82,11 +85,11 @@ pub enum Geometry<'a> {
 }
 
 impl Options<'_> {
-    /// Antialiased PNG maps for glTF, and nothing more.
+    /// PNG maps for glTF, and nothing more.
     pub fn new(view: View) -> Self {
         Self {
             view,
-            antialias: true,
+            antialias: None,
             preset: Preset::Gltf,
             format: Format::Png,
             sixteen_bits: false,
@@ -94,5 +97,9 @@ impl Options<'_> {
             geometry: None,
             mtlx: false,
         }
+    }
+
+    fn is_filtered(&self, source: &dyn Source) -> bool {
+        self.antialias.unwrap_or(source.program().antialias)
     }
 }

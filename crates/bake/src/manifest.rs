@@ -3,11 +3,11 @@
 use crate::maps::{Map, Role};
 use crate::{Geometry, Options, Preset, Source};
 use anyhow::Result;
-use matgraph_ir::{Numbers, Param, ParamKind};
+use matgraph_codegen::param_value;
 use matgraph_system::fs;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader};
@@ -117,9 +117,9 @@ impl Manifest {
             z: view.z,
             time: bindings.time,
             tile: program.tile,
-            antialias: options.antialias,
+            antialias: options.is_filtered(source),
             params: params
-                .map(|(param, value)| (param.name.clone(), spell(param, value)))
+                .map(|(param, value)| (param.name.clone(), param_value(param, *value)))
                 .collect(),
             normal_green: if options.preset.is_green_up() { "up" } else { "down" }.into(),
             height_scale: None,
@@ -169,15 +169,6 @@ impl Manifest {
             clipped,
         };
         self.maps.insert(key, record);
-    }
-}
-
-fn spell(param: &Param, value: &Numbers) -> Value {
-    match (param.kind, &value[..param.ty.width]) {
-        (ParamKind::Switch, _) => json!(value[0] != 0.0),
-        (ParamKind::Seed, _) => json!(value[0] as u32),
-        (_, [number]) => json!(number),
-        (_, numbers) => json!(numbers),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Decides which maps a material has, and what goes into each of their channels.
 
-use crate::{Format, Options, Preset, Source, batch::file_safe};
+use crate::{Options, Preset, Source, batch::file_safe};
 use anyhow::Result;
 use matgraph_codegen::Encoding;
 use matgraph_files::{Channel, Content, Levels, Storage};
@@ -9,6 +9,18 @@ use matgraph_ir::{Interval, Request, Specialized};
 /// The outputs that have a place in the standard maps.
 const STANDARD: [&str; 8] =
     ["color", "alpha", "normal", "height", "ao", "roughness", "metalness", "emissive"];
+
+/// The kind of file that maps go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// PNG.
+    Png,
+    /// OpenEXR.
+    Exr,
+    /// A Khronos texture with mip levels.
+    Ktx2,
+}
 
 /// Every output, computed together so that they share their work.
 pub(crate) struct Outputs {
@@ -22,19 +34,9 @@ impl Outputs {
         Ok(Self { program: source.program().specialize(&request)?, request })
     }
 
-    /// The place of an output among the floats of a sample.
-    pub fn find(&self, name: &str) -> Option<std::ops::Range<usize>> {
-        let mut end = 0;
-        self.program.outputs.iter().find_map(|output| {
-            let start = end;
-            end += self.program.graph.width(output.value);
-            (output.name == name).then_some(start..end)
-        })
-    }
-
     /// One component of an output, or else a constant.
     fn channel(&self, name: &str, component: usize, default: f32) -> Channel {
-        let place = self.find(name);
+        let place = self.program.place(name);
         place.map_or(Channel::constant(default), |place| Channel::at(place.start + component))
     }
 }
@@ -83,7 +85,7 @@ impl Map {
 /// The maps of a material.
 pub(crate) fn plan(source: &dyn Source, outputs: &Outputs, options: &Options) -> Result<Vec<Map>> {
     let mut plan = Plan { outputs, options, maps: Vec::new() };
-    let has = |name: &str| outputs.find(name).is_some();
+    let has = |name: &str| outputs.program.place(name).is_some();
     if has("color") || has("alpha") {
         plan.color();
     }
@@ -122,7 +124,7 @@ impl Plan<'_> {
 
     fn color(&mut self) {
         let mut channels = self.components("color", 3, 1.0);
-        if self.outputs.find("alpha").is_some() {
+        if self.outputs.program.place("alpha").is_some() {
             channels.extend(self.components("alpha", 1, 1.0));
         }
         self.add("color".into(), Role::Color, channels, Encoding::Srgb);
@@ -163,7 +165,7 @@ impl Plan<'_> {
     }
 
     fn data(&mut self, name: String, role: Role, output: &str, range: Interval) {
-        let width = self.outputs.find(output).map_or(1, |place| place.len());
+        let width = self.outputs.program.place(output).map_or(1, |place| place.len());
         self.add(name, role, self.components(output, width, 0.0), Encoding::Linear(range));
     }
 
@@ -193,7 +195,6 @@ impl Plan<'_> {
         let storage = match self.options.format {
             Format::Png => Storage::Png(levels),
             Format::Exr => Storage::Exr,
-            Format::Npy => Storage::Npy,
             Format::Ktx2 => Storage::Ktx2(levels, content),
         };
         let (labels, channels) = channels.into_iter().unzip();

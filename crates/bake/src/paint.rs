@@ -20,11 +20,29 @@ pub trait Painter: Sync {
     fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()>;
 }
 
-impl Painter for cpu::Evaluator {
-    fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()> {
-        self.render(view, samples);
-        Ok(())
-    }
+/// Cuts the window of a view along the tiles of the CPU engine. One tile stays in cache until it is
+/// dealt out, and is little enough work that no thread waits long for another.
+pub fn canvas(view: &View, floats: usize, wants_rows: bool) -> Canvas {
+    let [tile_width, tile_height] = cpu::Evaluator::tile(view);
+    let grid = |origin, step| Grid { origin: origin as usize, step: step as usize };
+    let columns = (!wants_rows).then(|| grid(view.window.x, tile_width));
+    Canvas { floats, rows: grid(view.window.y, tile_height), columns }
+}
+
+/// Fills blocks of that canvas in parallel, and counts their pixels.
+pub fn fill(
+    blocks: Vec<Block>,
+    view: &View,
+    paint: impl Fn(&View, &mut [f32]) -> Result<()> + Sync,
+) -> Result<usize> {
+    let pixels = blocks.iter().map(|block| block.columns.len() * block.rows.len()).sum();
+    blocks.into_par_iter().with_max_len(1).try_for_each(|block| {
+        let Block { columns, rows, .. } = &block;
+        let (x, y) = (view.window.x + columns.start as u32, view.window.y + rows.start as u32);
+        let window = Window { x, y, width: columns.len() as u32, height: rows.len() as u32 };
+        block.fill(|samples| paint(&View { window, ..*view }, samples))
+    })?;
+    Ok(pixels)
 }
 
 /// Stages a file for each map, from samples of `floats` channels. `advance` hears of each strip's
@@ -36,28 +54,13 @@ pub(crate) fn stage(
     maps: &[(&Map, PathBuf)],
     mut advance: impl FnMut(usize) + Send,
 ) -> Result<Vec<StagedImage>> {
-    let Window { x, y, width, height } = view.window;
+    let (width, height) = (view.window.width as usize, view.window.height as usize);
     let image = |(map, path): &(&Map, PathBuf)| {
-        let (width, height, channels) = (width as usize, height as usize, map.channels.len());
-        let (shape, storage) = (Shape { width, height, channels }, map.storage);
+        let (shape, storage) = (Shape { width, height, channels: map.channels.len() }, map.storage);
         (Image { path: path.clone(), shape, layers: Layers::One, storage }, map.channels.clone())
     };
-    let paint = |block: Block| {
-        let Block { columns, rows, .. } = &block;
-        let (width, height) = (columns.len() as u32, rows.len() as u32);
-        let window =
-            Window { x: x + columns.start as u32, y: y + rows.start as u32, width, height };
-        block.fill(|samples| painter.paint(&View { window, ..*view }, samples))
-    };
-    // Two tiles of the CPU engine stay in cache until they are dealt out.
-    let [tile_width, tile_height] = cpu::Evaluator::tile(view);
-    let grid = |origin, step| Grid { origin: origin as usize, step: step as usize };
-    let columns = (!painter.wants_rows()).then(|| grid(x, 2 * tile_width));
-    let canvas = Canvas { floats, rows: grid(y, tile_height), columns };
+    let canvas = canvas(view, floats, painter.wants_rows());
     stage_images(maps.iter().map(image).collect(), canvas, |blocks| {
-        let pixels = blocks.iter().map(|block| block.columns.len() * block.rows.len()).sum();
-        blocks.into_par_iter().try_for_each(paint)?;
-        advance(pixels);
-        Ok(())
+        fill(blocks, view, |view, samples| painter.paint(view, samples)).map(&mut advance)
     })
 }

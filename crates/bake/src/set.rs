@@ -3,7 +3,8 @@
 use crate::glb::{Glb, Texture};
 use crate::manifest::{FileRecord, Manifest, hash_file};
 use crate::maps::{self, Map, Outputs, Role};
-use crate::{Format, Geometry, Options, Painter, Preset, Source, mesh, mtlx, paint};
+use crate::paint::{self, Painter};
+use crate::{Format, Geometry, Options, Preset, Source, mesh, mtlx};
 use anyhow::Result;
 use matgraph_files::StagedImage;
 use matgraph_files::atomic::{self, Staged};
@@ -32,7 +33,7 @@ impl<'a> Set<'a> {
         source: &'a dyn Source,
         options: &'a Options,
     ) -> Result<Self> {
-        let outputs = Outputs::new(source, options.antialias)?;
+        let outputs = Outputs::new(source, options.is_filtered(source))?;
         let mut maps = maps::plan(source, &outputs, options)?;
         let (kept, mut embedded) = (maps.len(), Vec::new());
         if options.geometry.is_some() {
@@ -58,7 +59,7 @@ impl<'a> Set<'a> {
     }
 
     fn map_name(&self, sheet: &str, map: &Map) -> String {
-        format!("{}{sheet}_{}.{}", self.name, map.name, self.options.format.extension())
+        format!("{}{sheet}_{}.{}", self.name, map.name, map.storage.format().extension())
     }
 
     fn mtlx_name(&self, sheet: &str) -> Option<String> {
@@ -143,7 +144,7 @@ impl<'a> Set<'a> {
     fn painter(&self, sheet: usize) -> Result<Box<dyn Painter>> {
         let Self { source, outputs, options, .. } = self;
         let Some(Geometry::Mesh { model, padding }) = options.geometry else {
-            return source.painter(&outputs.request, &options.view);
+            return source.painter(&outputs.request, outputs.program.clone());
         };
         Ok(Box::new(mesh::Surface::new(model, sheet, options.view.size, padding, *source, outputs)))
     }

@@ -175,7 +175,7 @@ impl Case {
 
     fn image(&self, antialias: bool) -> Result<f64> {
         let view = View::new(self.setting.0, self.setting.0);
-        let mut renderer =
+        let renderer =
             self.material.renderer(&Request::values(["value"], antialias), &Backend::Cpu)?;
         let mut out = vec![1.0; view.samples()];
         self.best(|| Ok(renderer.render(&view, black_box(&mut out))?))

@@ -1,8 +1,7 @@
 //! OpenEXR output: linear float32 scan lines, in ZIP chunks that are compressed in parallel.
 
 use crate::deflate::{self, Checksum, Part};
-use crate::strip::{Grid, Strip};
-use crate::{Shape, atomic::Sink, stream::Encoder};
+use crate::{Grid, Shape, atomic::Sink, stream::Encoder, strip::Strip};
 use anyhow::Result;
 use exr::meta::attribute::{ChannelDescription, LineOrder, SampleType};
 use exr::meta::{BlockDescription, MetaData, header::Header, magic_number};
@@ -91,15 +90,15 @@ impl Chunk {
     /// Takes its next rows. If they are its last, it compresses them all and says so.
     fn add(&mut self, strip: &Strip, rows: Range<usize>) -> bool {
         let Shape { width, height, channels } = strip.shape;
-        let row_bytes = strip.shape.row() * size_of::<f32>();
+        let row_bytes = strip.row_bytes();
         let start = rows.start % CHUNK_ROWS * row_bytes;
         self.plain.resize(start + rows.len() * row_bytes, 0);
         let is_finished = rows.end == height || rows.end.is_multiple_of(CHUNK_ROWS);
-        let mut planes = self.plain[start..].as_chunks_mut().0.chunks_mut(width);
-        for row in rows.map(|y| strip.row(y)) {
+        let mut planes = self.plain[start..].as_chunks_mut::<4>().0.chunks_mut(width);
+        for row in rows.map(|y| strip.row(y).as_chunks().0) {
             for (channel, plane) in (0..channels).rev().zip(&mut planes) {
                 for (bytes, pixel) in plane.iter_mut().zip(row.chunks_exact(channels)) {
-                    *bytes = pixel[channel].to_le_bytes();
+                    *bytes = pixel[channel];
                 }
             }
         }

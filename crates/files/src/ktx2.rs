@@ -42,9 +42,9 @@ impl Encoder for Ktx2 {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
         let (mut weighed, mut shown, mut clipped) = (Vec::new(), Vec::new(), 0);
         for y in strip.rows.clone() {
-            let row = strip.row(y);
-            clipped += self.texels.append(row, &mut self.levels[0].1);
-            row.clone_into(&mut weighed);
+            weighed.clear();
+            weighed.extend(strip.row(y).as_chunks().0.iter().copied().map(f32::from_le_bytes));
+            clipped += self.texels.append(&weighed, &mut self.levels[0].1);
             self.texels.clamp(&mut weighed);
             self.content.weigh(&mut weighed);
             let mut means = weighed.as_slice();

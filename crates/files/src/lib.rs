@@ -7,6 +7,7 @@
 //! ```
 
 pub mod atomic;
+mod canvas;
 mod deflate;
 mod exr;
 mod huffman;
@@ -15,13 +16,16 @@ mod levels;
 mod mips;
 pub mod npy;
 mod png;
+mod recipe;
 mod stream;
 mod strip;
 
+pub use canvas::{Canvas, Grid};
 pub use levels::Levels;
 pub use mips::Content;
+pub use recipe::Channel;
 pub use stream::{Image, StagedImage, stage_image, stage_images, write_image};
-pub use strip::{Block, Canvas, Channel, Grid};
+pub use strip::Block;
 
 use std::path::Path;
 
@@ -112,6 +116,16 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// The kind of file.
+    pub fn format(self) -> Format {
+        match self {
+            Self::Png(_) => Format::Png,
+            Self::Exr => Format::Exr,
+            Self::Npy => Format::Npy,
+            Self::Ktx2(..) => Format::Ktx2,
+        }
+    }
+
     /// How floats become integers, if they do.
     pub fn levels(self) -> Option<Levels> {
         match self {

@@ -29,12 +29,7 @@ impl Npy {
 
 impl Encoder for Npy {
     fn write(&mut self, strip: &Strip, file: &mut Sink) -> Result<usize> {
-        let mut bytes = Vec::new();
-        for y in strip.rows.clone() {
-            bytes.clear();
-            append_floats(strip.row(y), &mut bytes);
-            file.write_all(&bytes)?;
-        }
+        strip.rows.clone().try_for_each(|y| file.write_all(strip.row(y)))?;
         Ok(0)
     }
 }

@@ -1,16 +1,14 @@
 //! PNG output, still or animated. Bands of rows are filtered and compressed in parallel.
 
 use crate::deflate::{self, Checksum, Part};
-use crate::strip::{Grid, Strip};
-use crate::{Layers, Levels, Shape, atomic::Sink, stream::Encoder};
+use crate::{Grid, Layers, Levels, Shape, atomic::Sink, stream::Encoder, strip::Strip};
 use anyhow::Result;
 use fearless_simd::{Level, dispatch};
 use matgraph_codegen::Encoding;
 use rayon::prelude::*;
-use std::{io::Write, ops::Range};
+use std::{io::Write, ops::Range, sync::atomic::Ordering::Relaxed};
 
 pub(crate) struct Png {
-    levels: Levels,
     grid: Grid,
     layers: usize,
     /// The body of an `fcTL` chunk, after its sequence number.
@@ -56,7 +54,6 @@ impl Png {
             frame_control = Some([&size[..], &[0; 8], &delay, &[0; 2]].concat());
         }
         Ok(Self {
-            levels,
             grid,
             layers: layers.count(),
             frame_control,
@@ -73,7 +70,7 @@ impl Encoder for Png {
         let height = strip.shape.height;
         self.bands.resize_with(self.bands.len().max(spans.len()), Band::default);
         let jobs = self.bands.par_iter_mut().zip(spans.clone());
-        let clipped = jobs.map(|(band, rows)| band.encode(self.levels, strip, rows)).sum();
+        jobs.for_each(|(band, rows)| band.encode(strip, rows));
 
         let mut next_number = || {
             self.sequence += 1;
@@ -97,38 +94,36 @@ impl Encoder for Png {
         if (strip.layer + 1, strip.rows.end) == (self.layers, height) {
             chunk(file, b"IEND", &[])?;
         }
-        Ok(clipped)
+        Ok(strip.clipped.load(Relaxed))
     }
 }
 
 impl Band {
-    /// Returns the number of values that it clipped.
-    fn encode(&mut self, levels: Levels, strip: &Strip, rows: Range<usize>) -> usize {
+    fn encode(&mut self, strip: &Strip, rows: Range<usize>) {
         const SUB: u8 = 1;
         const PAETH: u8 = 4;
-        let Shape { width, channels, .. } = strip.shape;
-        let pixel = channels * levels.bytes();
-        // Each row starts with the black pixel that filters see left of the picture.
-        let [mut above, mut row] = [(); 2].map(|()| vec![0; (1 + width) * pixel]);
-        let mut clipped = 0;
-        self.filtered.resize(rows.len() * (1 + width * pixel), 0);
-        for (y, line) in rows.clone().zip(self.filtered.chunks_mut(1 + width * pixel)) {
-            clipped += levels.quantize(strip.row(y), channels, &mut row[pixel..]);
-            // The row above a band is another thread's. Under a black row, Paeth's filter is `Sub`.
-            line[0] = if y == rows.start { SUB } else { PAETH };
-            dispatch!(Level::new(), _ => paeth(&above, &row, &mut line[1..]));
-            std::mem::swap(&mut above, &mut row);
+        let (length, pixel) = (strip.row_bytes(), strip.row_bytes() / strip.shape.width);
+        // The row above a band may be another strip's. Under a black row, Paeth's filter is `Sub`.
+        let black = vec![0; length];
+        let mut above = (SUB, &black[..]);
+        self.filtered.resize(rows.len() * (1 + length), 0);
+        for (y, line) in rows.zip(self.filtered.chunks_mut(1 + length)) {
+            line[0] = above.0;
+            dispatch!(Level::new(), _ => paeth(above.1, strip.row(y), pixel, &mut line[1..]));
+            above = (PAETH, strip.row(y));
         }
         self.part.compress(&self.filtered);
-        clipped
     }
 }
 
 /// Subtracts from each byte the neighbour that is nearest to `left + up - corner`. It needs no more
 /// than eight bits, and so fills whole vectors.
 #[inline(always)]
-fn paeth(above: &[u8], row: &[u8], out: &mut [u8]) {
-    let (length, pixel) = (out.len(), row.len() - out.len());
+fn paeth(above: &[u8], row: &[u8], pixel: usize, out: &mut [u8]) {
+    // Left of the picture all is black, so the first pixel is nearest to the one above.
+    let (first, out) = out.split_at_mut(pixel);
+    (0..pixel).for_each(|index| first[index] = row[index].wrapping_sub(above[index]));
+    let length = out.len();
     let (lefts, corners) = (&row[..length], &above[..length]);
     let (bytes, ups) = (&row[pixel..][..length], &above[pixel..][..length]);
     for index in 0..length {

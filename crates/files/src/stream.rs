@@ -1,15 +1,15 @@
 //! The one pass over the pixels: a strip is encoded for every image while the next is painted.
 
 use crate::atomic::{self, Sink, Staged, cannot_write};
-use crate::strip::{Block, Canvas, Channel, Grid, Strip};
-use crate::{Layers, Shape, Storage, exr::Exr, ktx2::Ktx2, npy::Npy, png::Png};
+use crate::{Block, Canvas, Channel, Grid, Layers, Shape, Storage};
+use crate::{exr::Exr, ktx2::Ktx2, npy::Npy, png::Png, recipe::Recipe, strip::Strip};
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// The most floats in a strip, over all its images, unless its seams are further apart.
-const STRIP_FLOATS: usize = 1 << 23;
+/// The most bytes in a strip, over all its images, unless its seams are further apart.
+const STRIP_BYTES: usize = 1 << 25;
 
 /// A file to write.
 #[derive(Clone, Debug)]
@@ -47,27 +47,27 @@ pub fn write_image(
     mut fill: impl FnMut(Range<usize>, &mut [f32]) -> Result<()> + Send,
 ) -> Result<()> {
     let image = Image { path: path.into(), shape, layers: Layers::One, storage };
-    let paint = |block: Block| {
+    let mut paint = |block: Block| {
         let rows = block.rows.clone();
         block.fill(|samples| fill(rows, samples))
     };
-    atomic::commit([stage_image(image, Grid::every(1), paint)?.file])
+    let canvas = Canvas::of_rows(shape.channels);
+    let staged = stage_image(image, canvas, |blocks| blocks.into_iter().try_for_each(&mut paint));
+    atomic::commit([staged?.file])
 }
 
-/// Writes an image whose channels are the floats of each sample. `paint` gets whole rows, in order.
+/// Writes an image whose channels are the floats of each sample. `paint` gets the blocks of each
+/// strip in turn.
 pub fn stage_image(
     image: Image,
-    rows: Grid,
-    mut paint: impl FnMut(Block) -> Result<()> + Send,
+    canvas: Canvas,
+    paint: impl FnMut(Vec<Block>) -> Result<()> + Send,
 ) -> Result<StagedImage> {
-    let canvas = Canvas { floats: image.shape.channels, rows, columns: None };
-    let images = vec![(image, (0..canvas.floats).map(Channel::at).collect())];
-    Ok(stage_images(images, canvas, |blocks| blocks.into_iter().try_for_each(&mut paint))?
-        .remove(0))
+    let channels = (0..canvas.floats).map(Channel::at).collect();
+    Ok(stage_images(vec![(image, channels)], canvas, paint)?.remove(0))
 }
 
-/// Writes images of one size and number of layers, each with its own channels of the same samples.
-/// `paint` gets the blocks of each strip in turn.
+/// The same for images of one size and number of layers, each with its own channels of the samples.
 pub fn stage_images(
     mut images: Vec<(Image, Vec<Channel>)>,
     canvas: Canvas,
@@ -79,10 +79,20 @@ pub fn stage_images(
         channels.extend(padding.map(|value| Channel::constant(value as f32)));
         image.shape.channels = channels.len();
     }
-    let strip = |(image, channels): &(Image, Vec<_>)| Strip::new(image.shape, channels.clone());
+    let strip = |(image, channels): &(Image, Vec<_>)| {
+        // A texture's mip levels are made of its floats.
+        let levels = if let Storage::Png(levels) = image.storage { Some(levels) } else { None };
+        Strip::new(
+            image.shape,
+            Recipe { floats: canvas.floats, channels: channels.clone(), levels },
+        )
+    };
     let [mut painted, mut next]: [Vec<_>; 2] = [(); 2].map(|()| images.iter().map(strip).collect());
     let seams = canvas.seams(shape.width);
-    let fitting = STRIP_FLOATS / seams.step / next.iter().map(|s| s.shape.row()).sum::<usize>();
+    // A strip that is one block is held as samples too.
+    let samples = if canvas.columns.is_none() { shape.width * canvas.floats } else { 0 };
+    let row_bytes = samples * size_of::<f32>() + next.iter().map(Strip::row_bytes).sum::<usize>();
+    let fitting = STRIP_BYTES / seams.step / row_bytes;
     // A seam for each thread keeps them all busy, and no more than that stays in cache.
     let strips =
         Grid { step: seams.step * fitting.clamp(1, rayon::current_num_threads()), ..seams };

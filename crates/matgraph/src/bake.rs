@@ -1,34 +1,57 @@
 //! Texture sets and textured models, as the `bake` command makes them.
 //!
 //! ```no_run
-//! use matgraph::bake::{Batch, Options};
-//! use matgraph::{Backend, Material};
+//! use matgraph::{Backend, Material, bake::Options};
 //!
-//! let file = std::path::Path::new("brick.yaml");
-//! let brick = Material::load(file)?;
-//! let (source, options) = (brick.for_baking(&Backend::Cpu), Options::new(brick.view(1024, 1024)));
-//! let outcome = Batch::new("textures", false).bake(brick.name(), file, &source, &options, &|_| {})?;
+//! let brick = Material::load("brick.yaml")?;
+//! let outcome = brick.bake("textures", &Options::new(brick.view(1024, 1024)), &Backend::Cpu)?;
 //! println!("{}", outcome.manifest.maps["color"].file);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub use matgraph_bake::{
-    Batch, FileRecord, Format, Geometry, Manifest, MapRecord, Model, Options, Outcome, Preset,
+    FileRecord, Format, Geometry, Manifest, MapRecord, Model, Options, Outcome, Preset,
     PreviewShape,
 };
 
 use crate::{Backend, Encoding, Interval, Material, Renderer, Request, View};
 use anyhow::{Context, Result};
-use matgraph_bake::{Painter, Source};
-use matgraph_ir::{Bindings, Program};
-use matgraph_runtime::cpu;
+#[doc(hidden)]
+pub use matgraph_bake::Batch;
+use matgraph_bake::{Source, paint::Painter};
+use matgraph_ir::{Bindings, Program, Specialized};
 use matgraph_system::fs;
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
 
 impl Material {
-    /// The material as something to bake. A bake through a mesh always runs on the CPU.
-    pub fn for_baking<'a>(&'a self, backend: &'a Backend) -> impl Source + 'a {
-        Bound { material: self, backend }
+    /// Writes a texture set and its manifest into a folder, unless they are there already. On an
+    /// error, no file has changed. A bake through a mesh always runs on the CPU.
+    pub fn bake(
+        &self,
+        folder: impl AsRef<Path>,
+        options: &Options,
+        backend: &Backend,
+    ) -> Result<Outcome> {
+        let mut batch = Batch::new(folder.as_ref(), false);
+        self.bake_in(&mut batch, self.name(), options, backend, &|_| {})
+    }
+
+    /// The same as one of several, to files that start with `name`. `progress` hears the share that
+    /// is done.
+    #[doc(hidden)]
+    pub fn bake_in(
+        &self,
+        batch: &mut Batch,
+        name: &str,
+        options: &Options,
+        backend: &Backend,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Outcome> {
+        for input in self.files() {
+            batch.protect(input);
+        }
+        let file = self.file.as_deref().unwrap_or(Path::new(""));
+        batch.bake(name, file, &Bound { material: self, backend }, options, progress)
     }
 }
 
@@ -61,30 +84,24 @@ impl Source for Bound<'_> {
             Backend::Gpu(gpu) => gpu.adapter(),
         };
         let mut parts = vec![backend.into(), self.material.loaded.text().as_bytes().to_vec()];
-        for file in self.material.imports() {
+        for file in &self.material.loaded.imports {
             parts.push(fs::read(file).with_context(|| format!("cannot read {}", file.display()))?);
         }
         Ok(parts.join(&0))
     }
 
-    fn painter(&self, request: &Request, view: &View) -> Result<Box<dyn Painter>> {
-        if let Backend::Cpu = self.backend {
-            let program = self.material.specialize(request)?;
-            return Ok(Box::new(cpu::Evaluator::new(&program, self.bindings(), view.pixel())));
-        }
-        Ok(Box::new(WholeStrips(self.material.renderer(request, self.backend)?.into())))
+    fn painter(&self, request: &Request, program: Specialized) -> Result<Box<dyn Painter>> {
+        Ok(Box::new(Renderer::new(self.material, request, program, self.backend)?))
     }
 }
 
-/// A back end that spreads its work by itself.
-struct WholeStrips(Mutex<Renderer>);
-
-impl Painter for WholeStrips {
+#[doc(hidden)]
+impl Painter for Renderer {
     fn wants_rows(&self) -> bool {
-        true
+        self.is_on_gpu()
     }
 
     fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()> {
-        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).render(view, samples)?)
+        Ok(self.render(view, samples)?)
     }
 }

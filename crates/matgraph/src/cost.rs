@@ -1,6 +1,6 @@
 //! What a material costs and what values it takes, node by node.
 
-use crate::evaluator::channel_ranges;
+use crate::ranges::channel_ranges;
 use crate::{Error, Interval, Material, Request, Root, Target, View, Work};
 use matgraph_ir::{Point, Reference, Site, Specialized, cost};
 use matgraph_runtime::{Points, cpu};
@@ -55,12 +55,8 @@ impl Material {
         let mut work = self.by_node(&by_site);
         let visible = self.visible_shares(view)?;
 
-        let live = program.graph.live(program.outputs.iter().map(|output| output.value));
-        let listed = program
-            .nodes
-            .iter()
-            .filter(|node| live[node.value.index()] || !node.name.contains('.'));
-        let roots: Vec<_> = listed
+        let roots: Vec<_> = program
+            .shown_nodes()
             .map(|node| Root::Node(node.name.clone()))
             .chain(written().map(|name| Root::Value(name.into())))
             .collect();
@@ -160,8 +156,6 @@ fn scatter(view: &View, side: usize) -> impl Iterator<Item = [f64; 3]> {
 
 /// Joins the ranges of each output's channels.
 fn by_output(program: &Specialized, mut channels: impl Iterator<Item = Interval>) -> Vec<Interval> {
-    let widths = program.outputs.iter().map(|output| program.graph.width(output.value));
-    widths
-        .map(|width| channels.by_ref().take(width).reduce(Interval::union).unwrap_or_default())
-        .collect()
+    let mut join = |width| channels.by_ref().take(width).reduce(Interval::union);
+    program.places().map(|(_, place)| join(place.len()).unwrap_or_default()).collect()
 }

@@ -1,6 +1,6 @@
-//! The one error type of the library.
+//! The error type of the library.
 
-use crate::Diagnostics;
+use crate::{BadValue, Diagnostics, ShaderError};
 use std::fmt;
 
 /// Why a material could not be loaded, changed, compiled or run.
@@ -12,6 +12,7 @@ pub enum Error {
     Load(#[from] Diagnostics),
     /// The material has nothing of this name.
     #[error("there is no {what} called `{name}`; {hint}")]
+    #[non_exhaustive]
     Unknown {
         /// What was looked for, such as "parameter".
         what: &'static str,
@@ -22,7 +23,7 @@ pub enum Error {
     },
     /// A parameter cannot take this value.
     #[error(transparent)]
-    Value(#[from] matgraph_graph::BadValue),
+    Value(#[from] BadValue),
     /// The time is not a finite float32.
     #[error("{0} is not a time that a float32 can hold")]
     Time(f64),
@@ -33,11 +34,11 @@ pub enum Error {
     AmbiguousGradient(String),
     /// There is no shader.
     #[error(transparent)]
-    Shader(#[from] matgraph_codegen::Error),
+    Shader(#[from] ShaderError),
     /// The GPU gave no result.
     #[cfg(feature = "gpu")]
     #[error(transparent)]
-    Gpu(#[from] matgraph_runtime::gpu::Error),
+    Gpu(#[from] crate::gpu::Error),
 }
 
 impl Error {

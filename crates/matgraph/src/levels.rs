@@ -1,10 +1,12 @@
 //! How the values of an output become the levels of a picture.
 
-use crate::evaluator::{channel_ranges, range_of};
+use crate::ranges::{channel_ranges, range_of};
 use crate::{Encoding, Error, Interval, Material, Request, View};
+use matgraph_runtime::cpu;
 
 /// Where the range of a data picture came from. None depends on a picture's size or region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RangeSource {
     /// The output's meaning fixes it, or the values stay within [0, 1].
     Standard,
@@ -28,7 +30,7 @@ pub struct Levels {
 
 impl Material {
     /// Whether this names an output that is a colour, and so is shown and compared as sRGB.
-    pub fn is_color(&self, name: &str) -> bool {
+    pub(crate) fn is_color(&self, name: &str) -> bool {
         matches!(name, "color" | "emissive") && self.program().output(name).is_some()
     }
 
@@ -67,7 +69,7 @@ impl Material {
         }
         let view = View::new(256, 256);
         let mut samples = vec![0.0; view.samples() * program.channels()];
-        self.evaluator(name)?.grid(&view, &mut samples);
+        cpu::Evaluator::new(&program, self.bindings(), [0.0; 2]).render(&view, &mut samples);
         Ok((range_of(samples), RangeSource::Sampled))
     }
 }

@@ -1,9 +1,6 @@
 //! A loaded material with the current values of its parameters.
 
-use crate::{
-    Diagnostics, Document, Error, Options, Param, ParamValue, Request, Section, Shader, Target,
-    View, param,
-};
+use crate::{Atlas, Diagnostics, Document, Error, Expression, Param, ParamValue, Request, View};
 use matgraph_graph::{FileAccess, Loaded};
 use matgraph_ir::{Bindings, Program, Specialized, UnknownOutput};
 use std::{path::Path, path::PathBuf, sync::Arc};
@@ -15,12 +12,14 @@ use std::{path::Path, path::PathBuf, sync::Arc};
 pub struct Material {
     pub(crate) loaded: Arc<Loaded>,
     pub(crate) bindings: Bindings,
+    pub(crate) file: Option<PathBuf>,
 }
 
 impl Material {
     /// Loads a file, with the files that it imports.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(matgraph_graph::load_file(path)?))
+        let file = Some(path.as_ref().into());
+        Ok(Self { file, ..Self::new(matgraph_graph::load_file(path)?) })
     }
 
     /// Loads YAML text. This never touches the file system, so the text need not be trusted; an
@@ -49,7 +48,7 @@ impl Material {
     }
 
     fn new(loaded: Loaded) -> Self {
-        Self { bindings: loaded.program.bindings(), loaded: Arc::new(loaded) }
+        Self { bindings: loaded.program.bindings(), loaded: Arc::new(loaded), file: None }
     }
 
     /// Its `name`, or else the stem of its file.
@@ -72,9 +71,16 @@ impl Material {
         &self.loaded.snaps
     }
 
-    /// The files that it imports, directly or not, for a build script to watch.
-    pub fn imports(&self) -> &[PathBuf] {
-        &self.loaded.imports
+    /// Every file that it was read from, for a build script to watch: its own if it has one, then
+    /// its imports and images.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.file.iter().chain(&self.loaded.imports).map(PathBuf::as_path)
+    }
+
+    /// Its images, as the texture that a shader's [`Interface::atlas`](crate::Interface::atlas)
+    /// must be bound to.
+    pub fn atlas(&self) -> &Atlas {
+        &self.program().atlas
     }
 
     /// Its parameters, in the order written.
@@ -96,6 +102,11 @@ impl Material {
     /// Whether it asks for its pictures to be filtered.
     pub fn antialias(&self) -> bool {
         self.program().antialias
+    }
+
+    /// The seconds after which it repeats, if it has a `loop`.
+    pub fn loop_seconds(&self) -> Option<f64> {
+        self.program().loop_seconds
     }
 
     /// The usual view at this size: [`View::new`], or exactly one period if the material tiles.
@@ -137,6 +148,11 @@ impl Material {
         Ok(self)
     }
 
+    /// The time that was set, within one loop.
+    pub fn time(&self) -> f64 {
+        self.bindings.time
+    }
+
     /// Its source, with the current values of its parameters as their defaults. Comments are lost.
     ///
     /// ```
@@ -145,51 +161,23 @@ impl Material {
     /// # Ok::<(), matgraph::Error>(())
     /// ```
     pub fn to_document(&self) -> Result<Document, Error> {
-        let source = Document::parse(self.loaded.text(), self.name())?;
-        let mut document = source.clone();
-        for (((name, written), param), &value) in
-            source.entries(Section::Params).zip(self.params()).zip(&self.bindings.params)
-        {
-            if value != param.default {
-                let value = param::spell(param, value);
-                let has_more = param.min.is_some() || param.max.is_some() || param.doc.is_some();
-                document = document
-                    .param(name, if has_more { written.with("default", value) } else { value });
+        let mut document = Document::parse(self.loaded.text(), self.name())?;
+        for (param, value) in self.params().iter().zip(&self.bindings.params) {
+            if *value != param.default {
+                document = document.param(&param.name, Expression::of_param(param, value));
             }
         }
         Ok(document)
     }
 
-    /// Generates and validates the source for a target, with every output. The current values of
-    /// the parameters become its defaults.
-    pub fn compile(&self, target: Target) -> Result<Shader, Error> {
-        self.compile_with(target, Options::default())
-    }
-
-    /// The same, with choices. This fills in `bindings` if there are none, and Shadertoy's
-    /// `encoding` from [`levels`](Self::levels).
-    pub fn compile_with(&self, target: Target, mut options: Options) -> Result<Shader, Error> {
-        options.bindings.get_or_insert_with(|| self.bindings.clone());
-        if target == Target::Shadertoy {
-            match options.roots.first() {
-                None => options.encoding = self.levels(self.main_output())?.encoding,
-                Some(crate::Root::Value(name)) => options.encoding = self.levels(name)?.encoding,
-                Some(_) => {}
-            }
-        }
-        matgraph_codegen::compile(self.program(), target, &options).map_err(|error| match error {
-            matgraph_codegen::Error::UnknownOutput(unknown) => self.unknown_output(unknown),
-            other => other.into(),
-        })
-    }
-
-    /// The graph, to pass on to the `gpu` module's pipelines. Of its contents only `atlas` is stable.
+    /// The graph, for the other crates of matgraph.
+    #[doc(hidden)]
     pub fn program(&self) -> &Program {
         &self.loaded.program
     }
 
-    /// The current parameters and time, for those pipelines and for
-    /// [`Interface::params_bytes`](crate::Interface::params_bytes).
+    /// The current parameters and time, for [`Renderer::rebind`](crate::Renderer::rebind),
+    /// [`Interface::params_bytes`](crate::Interface::params_bytes) and a painter.
     pub fn bindings(&self) -> &Bindings {
         &self.bindings
     }
@@ -198,7 +186,7 @@ impl Material {
         self.program().specialize(request).map_err(|unknown| self.unknown_output(unknown))
     }
 
-    fn unknown_output(&self, UnknownOutput(name): UnknownOutput) -> Error {
+    pub(crate) fn unknown_output(&self, UnknownOutput(name): UnknownOutput) -> Error {
         let mut names = self.outputs();
         names.extend(self.program().nodes.iter().map(|node| node.name.as_str()));
         Error::unknown("output or node", &name, names)

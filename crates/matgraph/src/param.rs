@@ -1,8 +1,4 @@
-//! Values for parameters: from Rust, and back into a document.
-
-use crate::color::{decode_srgb, encode_srgb};
-use crate::{Expression, Param, ParamKind};
-use matgraph_ir::Numbers;
+//! Values for parameters, from Rust.
 
 /// A value for [`Material::set`](crate::Material::set): a number, an array of them, a `bool`, or
 /// text as a material would have it, such as `"#ff8800"` or `"tau / 4"`.
@@ -38,28 +34,5 @@ impl From<bool> for ParamValue {
 impl From<&str> for ParamValue {
     fn from(text: &str) -> Self {
         Self(text.into())
-    }
-}
-
-/// A value as a default that leaves the parameter's kind as it is.
-pub(crate) fn spell(param: &Param, value: Numbers) -> Expression {
-    match (param.kind, &value[..param.ty.width]) {
-        (ParamKind::Switch, _) => (value[0] != 0.0).into(),
-        (ParamKind::Color, &[r, g, b]) => spell_color([r, g, b]).into(),
-        (_, &[number]) => number.into(),
-        (_, numbers) => numbers.iter().copied().collect(),
-    }
-}
-
-fn spell_color(linear: [f64; 3]) -> String {
-    let encoded = linear.map(encode_srgb);
-    let levels = encoded.map(|x| (x * 255.0).round() as u8);
-    let is_level = |(level, x): (u8, f64)| (decode_srgb(f64::from(level) / 255.0) - x).abs() < 1e-6;
-    if levels.into_iter().zip(linear).all(is_level) {
-        let [r, g, b] = levels;
-        format!("#{r:02x}{g:02x}{b:02x}")
-    } else {
-        let [r, g, b] = encoded.map(|x| x as f32);
-        format!("srgb({r:?}, {g:?}, {b:?})")
     }
 }

@@ -2,7 +2,7 @@
 
 pub use matgraph_preview::{Server, schema};
 
-use crate::bake::{Batch, Options};
+use crate::bake::Options;
 use crate::{Backend, Material, Request, Root, Shader, Target, View};
 use anyhow::Result;
 use matgraph_preview::{Engine, Measure, Picture, Subject, drawing};
@@ -16,6 +16,7 @@ pub fn listen(path: &Path, port: u16) -> Result<Server> {
     Server::bind(path, port, Cpu)
 }
 
+#[doc(hidden)]
 impl Material {
     /// The node graph as SVG, with the range and the cost of each node.
     pub fn graph_svg(&self) -> Result<String> {
@@ -42,7 +43,7 @@ impl Material {
 struct Cpu;
 
 fn material(Subject { loaded, bindings }: &Subject) -> Material {
-    Material { loaded: loaded.clone(), bindings: bindings.clone() }
+    Material { loaded: loaded.clone(), bindings: bindings.clone(), file: None }
 }
 
 impl Engine for Cpu {
@@ -59,18 +60,15 @@ impl Engine for Cpu {
         let root = if picture.is_output { Root::Value } else { Root::Node }(picture.name.clone());
         let request = Request { roots: vec![root], antialias: material.antialias() };
         let view = View { region: picture.region, ..View::new(picture.side, picture.side) };
-        let mut renderer = material.renderer(&request, &Backend::Cpu)?;
+        let renderer = material.renderer(&request, &Backend::Cpu)?;
         let mut samples = vec![0.0; view.samples() * renderer.channels()];
         renderer.render(&view, &mut samples)?;
         Ok(samples)
     }
 
     fn bake(&self, subject: &Subject, file: &Path, folder: &Path) -> Result<()> {
-        let material = material(subject);
-        let options =
-            Options { antialias: material.antialias(), ..Options::new(material.view(SIDE, SIDE)) };
-        let source = material.for_baking(&Backend::Cpu);
-        Batch::new(folder, false).bake(material.name(), file, &source, &options, &|_| {})?;
+        let material = Material { file: Some(file.into()), ..material(subject) };
+        material.bake(folder, &Options::new(material.view(SIDE, SIDE)), &Backend::Cpu)?;
         Ok(())
     }
 }

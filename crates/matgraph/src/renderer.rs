@@ -4,6 +4,7 @@ use crate::{Error, Material, Request, View, Window};
 use matgraph_ir::{Bindings, Point, Reference, Specialized};
 use matgraph_runtime::{Points, cpu};
 use rayon::prelude::*;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// What does the arithmetic.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +21,8 @@ pub enum Backend {
     Gpu(crate::Gpu),
 }
 
-/// A material made ready for one back end, with the parameters and time that it had then.
+/// A material made ready for one back end, with the parameters and time that it had then. It is
+/// `Send + Sync`.
 ///
 /// ```
 /// use matgraph::{Backend, Material, Request, View};
@@ -40,30 +42,47 @@ pub struct Renderer {
 
 #[derive(Debug)]
 enum Engine {
-    /// The CPU engine is bound to a pixel size, so the last one is kept.
-    Cpu(Option<([f64; 2], Box<cpu::Evaluator>)>),
+    Cpu(LastBound),
     Double,
     #[cfg(feature = "gpu")]
     Gpu(Box<crate::gpu::Pipeline>),
 }
 
+/// The CPU engine is bound to a pixel size, so the last one is kept.
+#[derive(Debug, Default)]
+struct LastBound(Mutex<Option<([f64; 2], Arc<cpu::Evaluator>)>>);
+
 impl Material {
     /// A renderer for what `request` asks.
     pub fn renderer(&self, request: &Request, backend: &Backend) -> Result<Renderer, Error> {
-        let program = self.specialize(request)?;
-        let engine = match backend {
-            Backend::Cpu => Engine::Cpu(None),
-            Backend::Double => Engine::Double,
-            #[cfg(feature = "gpu")]
-            Backend::Gpu(gpu) => {
-                Engine::Gpu(crate::gpu::Pipeline::new(gpu, self.program(), request)?.into())
-            }
-        };
-        Ok(Renderer { program, bindings: self.bindings().clone(), engine })
+        Renderer::new(self, request, self.specialize(request)?, backend)
     }
 }
 
 impl Renderer {
+    #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
+    pub(crate) fn new(
+        material: &Material,
+        request: &Request,
+        program: Specialized,
+        backend: &Backend,
+    ) -> Result<Self, Error> {
+        let engine = match backend {
+            Backend::Cpu => Engine::Cpu(LastBound::default()),
+            Backend::Double => Engine::Double,
+            #[cfg(feature = "gpu")]
+            Backend::Gpu(gpu) => {
+                Engine::Gpu(crate::gpu::Pipeline::new(gpu, material.program(), request)?.into())
+            }
+        };
+        Ok(Self { program, bindings: material.bindings().clone(), engine })
+    }
+
+    #[cfg(feature = "bake")]
+    pub(crate) fn is_on_gpu(&self) -> bool {
+        !matches!(self.engine, Engine::Cpu(_) | Engine::Double)
+    }
+
     /// The number of floats for each sample.
     pub fn channels(&self) -> usize {
         self.program.channels()
@@ -74,7 +93,7 @@ impl Renderer {
     pub fn rebind(&mut self, bindings: &Bindings) {
         self.bindings.clone_from(bindings);
         if let Engine::Cpu(last) = &mut self.engine {
-            *last = None;
+            *last = LastBound::default();
         }
     }
 
@@ -82,13 +101,11 @@ impl Renderer {
     ///
     /// # Panics
     /// If `out` does not hold exactly [`channels`](Self::channels) floats for each pixel.
-    pub fn render(&mut self, view: &View, out: &mut [f32]) -> Result<(), Error> {
+    pub fn render(&self, view: &View, out: &mut [f32]) -> Result<(), Error> {
         assert_eq!(out.len(), view.samples() * self.channels(), "the buffer must fit the window");
         let Window { x, y, width, .. } = view.window;
-        match &mut self.engine {
-            Engine::Cpu(last) => {
-                bound(last, &self.program, &self.bindings, view.pixel()).render(view, out)
-            }
+        match &self.engine {
+            Engine::Cpu(last) => self.bound(last, view.pixel()).render(view, out),
             Engine::Double => self.in_double(out, |index| {
                 view.point(x + (index % width as usize) as u32, y + (index / width as usize) as u32)
             }),
@@ -98,64 +115,19 @@ impl Renderer {
         Ok(())
     }
 
-    /// The same, with each pixel the mean of `side` by `side` samples. A filtered request is
-    /// filtered for the size of one sample.
-    ///
-    /// # Panics
-    /// As [`render`](Self::render) does, or if `side` is 0 or above 256.
-    pub fn supersample(&mut self, view: &View, side: u32, out: &mut [f32]) -> Result<(), Error> {
-        /// The most samples across a block, and down it.
-        const BLOCK: [u32; 2] = [4096, 256];
-        assert!((1..=BLOCK[1]).contains(&side), "a pixel takes 1 to 256 samples each way");
-        if side == 1 || out.is_empty() {
-            return self.render(view, out);
-        }
-        let (whole, channels) = (view.window, self.channels());
-        assert_eq!(out.len(), view.samples() * channels, "the buffer must fit the window");
-        let ([columns, rows], row_length) =
-            (BLOCK.map(|samples| samples / side), whole.width as usize * channels);
-        let mut samples = Vec::new();
-        for (top, band) in
-            (0..).step_by(rows as usize).zip(out.chunks_mut(rows as usize * row_length))
-        {
-            for left in (0..whole.width).step_by(columns as usize) {
-                let (width, height) =
-                    (columns.min(whole.width - left), rows.min(whole.height - top));
-                let window = Window {
-                    x: (whole.x + left) * side,
-                    y: (whole.y + top) * side,
-                    width: width * side,
-                    height: height * side,
-                };
-                let fine = View { size: view.size.map(|length| length * side), window, ..*view };
-                samples.resize(fine.samples() * channels, 0.0);
-                self.render(&fine, &mut samples)?;
-                let sample_rows = samples.par_chunks(samples.len() / height as usize);
-                band.par_chunks_mut(row_length).zip(sample_rows).for_each(|(row, samples)| {
-                    average(
-                        samples,
-                        side as usize,
-                        channels,
-                        &mut row[left as usize * channels..][..width as usize * channels],
-                    );
-                });
-            }
-        }
-        Ok(())
-    }
-
     /// Computes unfiltered values at positions, whose first two components are also `uv`. All but
     /// [`Backend::Double`] round them to float32 first.
     ///
     /// # Panics
     /// If `out` does not hold exactly [`channels`](Self::channels) floats for each position.
-    pub fn sample(&mut self, positions: &[[f64; 3]], out: &mut [f32]) -> Result<(), Error> {
+    pub fn sample(&self, positions: &[[f64; 3]], out: &mut [f32]) -> Result<(), Error> {
         assert_eq!(out.len(), positions.len() * self.channels(), "the buffer must fit the points");
         let rounded =
             || positions.iter().map(|position| position.map(|x| x as f32)).collect::<Vec<_>>();
-        match &mut self.engine {
-            Engine::Cpu(last) => bound(last, &self.program, &self.bindings, [0.0; 2])
-                .sample(Points::Position(&rounded()), out),
+        match &self.engine {
+            Engine::Cpu(last) => {
+                self.bound(last, [0.0; 2]).sample(Points::Position(&rounded()), out)
+            }
             Engine::Double => self.in_double(out, |index| Point::at(positions[index])),
             #[cfg(feature = "gpu")]
             Engine::Gpu(pipeline) => {
@@ -163,6 +135,14 @@ impl Renderer {
             }
         }
         Ok(())
+    }
+
+    /// The CPU engine for a pixel size.
+    fn bound(&self, last: &LastBound, pixel: [f64; 2]) -> Arc<cpu::Evaluator> {
+        let mut last = last.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(bound_to, _)| *bound_to != pixel);
+        let bind = || (pixel, cpu::Evaluator::new(&self.program, &self.bindings, pixel).into());
+        Arc::clone(&last.get_or_insert_with(bind).1)
     }
 
     fn in_double(&self, out: &mut [f32], point: impl Fn(usize) -> Point + Sync) {
@@ -175,28 +155,5 @@ impl Renderer {
                     .for_each(|(out, x)| *out = x as f32)
             },
         );
-    }
-}
-
-/// The CPU engine for a pixel size.
-fn bound<'a>(
-    last: &'a mut Option<([f64; 2], Box<cpu::Evaluator>)>,
-    program: &Specialized,
-    bindings: &Bindings,
-    pixel: [f64; 2],
-) -> &'a cpu::Evaluator {
-    last.take_if(|(bound_to, _)| *bound_to != pixel);
-    &last.get_or_insert_with(|| (pixel, cpu::Evaluator::new(program, bindings, pixel).into())).1
-}
-
-/// Averages `side` rows of samples into one row of pixels.
-fn average(samples: &[f32], side: usize, channels: usize, pixels: &mut [f32]) {
-    let row_length = pixels.len() * side;
-    for (index, mean) in pixels.iter_mut().enumerate() {
-        let first = index / channels * channels * side + index % channels;
-        let within = samples
-            .chunks(row_length)
-            .flat_map(|row| row[first..].iter().step_by(channels).take(side));
-        *mean = (within.map(|&x| f64::from(x)).sum::<f64>() / (side * side) as f64) as f32;
     }
 }

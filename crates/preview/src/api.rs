@@ -117,7 +117,8 @@ impl Api {
     /// The path of each material, by name.
     fn listing(&self) -> BTreeMap<String, PathBuf> {
         let is_material = |path: &PathBuf| {
-            path.extension().is_some_and(|end| end == "yaml" || end == "yml") && path.is_file()
+            let end = path.extension().unwrap_or_default();
+            ["yaml", "yml"].iter().any(|own| end.eq_ignore_ascii_case(own)) && path.is_file()
         };
         let paths = match fs::read_dir(&self.root) {
             Ok(entries) => {
@@ -225,12 +226,8 @@ fn graph(subject: &Subject) -> Result<Value> {
     /// Every thumbnail runs the code of all, so the work grows with the square of this.
     const MOST_THUMBNAILS: usize = 200;
     let program = &subject.loaded.program;
-    let live = program.graph.live(program.outputs.iter().map(|output| output.value));
-    // The fields of a record that nothing reads would only cost time.
-    let drawn =
-        program.nodes.iter().filter(|node| live[node.value.index()] || !node.name.contains('.'));
-    let roots: Vec<_> =
-        drawn.take(MOST_THUMBNAILS).map(|node| Root::Node(node.name.clone())).collect();
+    let drawn = program.shown_nodes().take(MOST_THUMBNAILS);
+    let roots: Vec<_> = drawn.map(|node| Root::Node(node.name.clone())).collect();
     let library = if roots.is_empty() { Value::Null } else { library(program, roots)? };
     Ok(json!({ "drawing": Drawing::new(&subject.loaded), "library": library }))
 }

@@ -13,6 +13,7 @@ pub mod drawing;
 mod save;
 mod schema;
 mod server;
+mod spans;
 mod watch;
 
 pub use schema::schema;

@@ -53,11 +53,12 @@ impl Material {
         antialias: Option<bool>,
         z: f64,
     ) -> Result<String> {
-        let roots = outputs.into_iter().map(Root::Value).collect();
+        let mut options = Options::default();
+        options.roots = outputs.into_iter().map(Root::Value).collect();
+        (options.prefix, options.antialias, options.z) = (prefix, antialias, z);
+        let target = target.parse().map_err(Error::Shader)?;
         // naga would be a quarter of the download, and a browser validates each shader anyway.
-        let (validator, encoding) = (Validator::NONE, Default::default());
-        let options = Options { prefix, roots, antialias, z, validator, encoding, bindings: None };
-        let shader = self.0.compile_with(target.parse().map_err(Error::Shader)?, options)?;
+        let shader = self.0.compile_checked_by(Validator::NONE, target, options)?;
         let companion = shader.companion.map(|companion| companion.text);
         Ok(json!({ "text": shader.text, "companion": companion }).to_string())
     }

@@ -6,6 +6,7 @@ use std::f32::consts::{PI, TAU};
 
 /// A shape to show maps on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PreviewShape {
     /// A ball with the maps wrapped around it once.
     Sphere,

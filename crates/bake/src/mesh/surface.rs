@@ -4,10 +4,10 @@
 //! So it needs no neighbours, and sheets stream in strips as flat maps do.
 
 use super::{Model, Vertex, raster::Triangle};
-use crate::{Painter, Source, maps::Outputs};
+use crate::{Source, maps::Outputs, paint::Painter};
 use anyhow::Result;
 use glam::{Mat3, Vec2, Vec3};
-use matgraph_ir::{Input, Reads};
+use matgraph_ir::Input;
 use matgraph_runtime::cpu::{SurfaceEvaluator, SurfacePoint};
 use matgraph_runtime::{View, Window};
 
@@ -51,10 +51,8 @@ impl Surface {
             let [first, last] = triangle.bounds(padding).map(|end| end.y as usize / BAND_ROWS);
             bands.iter_mut().take(last + 1).skip(first).for_each(|band| band.push(index));
         }
-        let (program, normal) = (source.program(), outputs.find("normal"));
-        let relief = program.output("normal").or(program.output("height"));
-        let is_solid =
-            relief.is_some_and(|relief| program.graph[relief.value].reads.any(Reads::POSITION));
+        let (normal, is_solid) =
+            (outputs.program.place("normal"), source.program().has_solid_relief());
         let mut surface = Self {
             evaluator: SurfaceEvaluator::new(&outputs.program, source.bindings()),
             triangles,

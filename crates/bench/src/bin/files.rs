@@ -1,7 +1,8 @@
 //! Times `render` and `bake` as whole processes, beside evaluation alone plus a PNG encoder alone.
 //!
 //! The encoder is the png crate at its fastest setting, which is fdeflate, a relative of fpng. It
-//! gets finished levels in memory, and a thread for each file.
+//! gets finished levels in memory, and a thread for each file. Neither of those pays for a
+//! process, so the floor is shown too: one that does nothing, and the plain writing of our bytes.
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -9,7 +10,7 @@ use matgraph::{Backend, Material, Request};
 use matgraph_bench::{Table, best_in_turns, figure, in_repository, timed, times, workload};
 use rayon::prelude::*;
 use std::fs::{self, File};
-use std::io::{BufReader, BufWriter};
+use std::io::{BufWriter, Cursor};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -41,11 +42,13 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
     let program = options.program.map_or_else(build_program, Ok)?;
     let (set, runs) = (workload("set"), options.runs);
+    let mut nothing = || timed(|| Command::new("true").output());
     let mut version = || timed(|| Command::new(&program).arg("--version").output());
-    let [start_up] = best_in_turns(10, [&mut version])?;
-    let threads = rayon::current_num_threads();
+    let [empty_process, start_up] = best_in_turns(20, [&mut nothing, &mut version])?;
     println!(
-        "{threads} threads. A process that only prints the version takes {}.",
+        "{} threads. `true` takes {}, and `matgraph --version` {}.",
+        rayon::current_num_threads(),
+        figure(empty_process),
         figure(start_up)
     );
 
@@ -56,6 +59,7 @@ fn main() -> Result<()> {
         "Evaluation alone",
         "Encoder alone",
         "Their sum over ours",
+        "Floor: `true` and writing",
         "Our bytes over its",
     ]);
     for (label, job, file) in [
@@ -73,8 +77,14 @@ fn main() -> Result<()> {
                 empty(theirs.path())?;
                 timed(|| pictures.par_iter().try_for_each(|picture| picture.write(theirs.path())))
             };
-            let [whole, evaluation, encoding] =
-                best_in_turns(runs, [&mut whole, &mut job.evaluation(file, size)?, &mut encode])?;
+            let mut write = || {
+                empty(theirs.path())?;
+                timed(|| pictures.par_iter().try_for_each(|picture| picture.copy(theirs.path())))
+            };
+            let mut evaluate = job.evaluation(file, size)?;
+            // The encoder goes last, so that its files are there to be measured.
+            let [whole, evaluation, writing, encoding] =
+                best_in_turns(runs, [&mut whole, &mut evaluate, &mut write, &mut encode])?;
             table.row([
                 label.into(),
                 size.to_string(),
@@ -82,6 +92,7 @@ fn main() -> Result<()> {
                 figure(evaluation),
                 figure(encoding),
                 times((evaluation + encoding) / whole),
+                figure(empty_process + writing),
                 times(megabytes(ours.path(), "png")? / megabytes(theirs.path(), "png")?),
             ]);
         }
@@ -124,7 +135,7 @@ impl Job {
             Self::Bake { .. } => material.outputs(),
         };
         let request = Request::values(outputs, material.antialias());
-        let mut renderer = material.renderer(&request, &Backend::Cpu)?;
+        let renderer = material.renderer(&request, &Backend::Cpu)?;
         let view = material.view(size, size);
         let mut out = vec![1.0; view.samples() * renderer.channels()];
         Ok(move || timed(|| renderer.render(&view, &mut out)))
@@ -135,18 +146,30 @@ struct Picture {
     path: PathBuf,
     info: png::OutputInfo,
     levels: Vec<u8>,
+    /// The file as matgraph wrote it.
+    bytes: Vec<u8>,
 }
 
 impl Picture {
     fn read(path: PathBuf) -> Result<Self> {
-        let mut reader = png::Decoder::new(BufReader::new(File::open(&path)?)).read_info()?;
+        let bytes = fs::read(&path)?;
+        let mut reader = png::Decoder::new(Cursor::new(&bytes)).read_info()?;
         let mut levels = vec![0; reader.output_buffer_size().context("the PNG is too large")?];
-        Ok(Self { path, info: reader.next_frame(&mut levels)?, levels })
+        let info = reader.next_frame(&mut levels)?;
+        drop(reader);
+        Ok(Self { path, info, levels, bytes })
+    }
+
+    fn place_in(&self, folder: &Path) -> PathBuf {
+        folder.join(self.path.file_name().unwrap_or_default())
+    }
+
+    fn copy(&self, folder: &Path) -> Result<()> {
+        Ok(fs::write(self.place_in(folder), &self.bytes)?)
     }
 
     fn write(&self, folder: &Path) -> Result<()> {
-        let file = File::create(folder.join(self.path.file_name().unwrap_or_default()))?;
-        let file = BufWriter::with_capacity(1 << 16, file);
+        let file = BufWriter::with_capacity(1 << 16, File::create(self.place_in(folder))?);
         let mut encoder = png::Encoder::new(file, self.info.width, self.info.height);
         encoder.set_color(self.info.color_type);
         encoder.set_depth(self.info.bit_depth);

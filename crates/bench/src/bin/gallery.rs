@@ -48,11 +48,10 @@ fn main() -> Result<()> {
         let shader = every_output(&material, &lavapipe)?;
         let empty_shader = every_output(&blank(channels)?, &lavapipe)?;
         // The first run compiles, and so is never the best.
-        let [mut cpu, mut shader, mut empty_shader] =
-            [cpu, shader, empty_shader].map(|mut renderer| {
-                let mut out = vec![1.0; view.samples() * channels];
-                move || timed(|| renderer.render(&view, &mut out))
-            });
+        let [mut cpu, mut shader, mut empty_shader] = [cpu, shader, empty_shader].map(|renderer| {
+            let mut out = vec![1.0; view.samples() * channels];
+            move || timed(|| renderer.render(&view, &mut out))
+        });
         let [cpu, whole, read_back] =
             best_in_turns(options.runs + 1, [&mut cpu, &mut shader, &mut empty_shader])?;
         let [with, without] = [whole, (whole - read_back).max(0.0)].map(|time| time / cpu);

@@ -6,12 +6,13 @@
 //! than [`MOST_EXCUSED`] of them fails too.
 
 mod judge;
+mod origin;
 mod report;
 
 pub use judge::Scale;
 pub use report::{Comparison, Miss, OutputComparison};
 
-use crate::evaluator::range_of;
+use crate::ranges::range_of;
 use crate::{Backend, Error, Gpu, Material, Request, Root, View, gpu::Pipeline};
 use judge::Ranking;
 use matgraph_ir::{Point, Reference};
@@ -22,10 +23,6 @@ pub const TOLERANCE: f64 = 1.0 / 255.0;
 
 /// The share of pixels that may be excused as ill-conditioned.
 pub const MOST_EXCUSED: f64 = 0.001;
-
-/// Nodes are held closer, since later ones magnify their errors. This still allows what WGSL
-/// promises for `sin`.
-const NODE_TOLERANCE: f64 = 1.0 / 4096.0;
 
 /// Panics with a report unless every output of a material is the same on the CPU and on this
 /// machine's GPU. A machine with no adapter fails.
@@ -123,18 +120,12 @@ impl<'a> Diff<'a> {
             &mut gpu,
         )?;
 
-        let (mut end, stride) = (0, program.channels());
-        let pairs = program.outputs.iter().map(|output| {
-            let channels = program.graph.width(output.value);
-            end += channels;
+        let pairs = program.places().map(|(_, place)| {
             let [cpu, gpu] = [&cpu, &gpu].map(|image| {
-                image
-                    .chunks(stride)
-                    .flat_map(|pixel| &pixel[end - channels..end])
-                    .copied()
-                    .collect()
+                let pixels = image.chunks(program.channels());
+                pixels.flat_map(|pixel| &pixel[place.clone()]).copied().collect()
             });
-            Pair { channels, cpu, gpu }
+            Pair { channels: place.len(), cpu, gpu }
         });
         Ok(pairs.collect())
     }
@@ -207,58 +198,6 @@ impl<'a> Diff<'a> {
             )
         };
         Ok(pixels.par_iter().copied().filter(is_unexplained).collect())
-    }
-
-    /// The first node behind an output that differs at any of these pixels. If the output is
-    /// `wrong`, and not just ill-conditioned, nodes that differ by rounding are passed over.
-    fn first_diverging_node(
-        &self,
-        name: &str,
-        pixels: &[usize],
-        wrong: bool,
-    ) -> Result<Option<String>, Error> {
-        const NODES_PER_SHADER: usize = 8;
-        const MOST_PIXELS: usize = 64;
-        let program = self.material.program();
-        let node = || program.nodes.iter().find(|node| node.name == name);
-        // The derived `normal` is the one name that is neither.
-        let source = program.output(name).or_else(node).or(program.output("height"));
-        let behind = program.graph.live(source.map(|source| source.value));
-        let nodes: Vec<_> = program
-            .nodes
-            .iter()
-            .filter(|node| behind[node.value.index()])
-            .map(|node| &node.name)
-            .collect();
-
-        for batch in nodes.chunks(NODES_PER_SHADER) {
-            for (&node, pair) in batch
-                .iter()
-                .zip(self.render(batch.iter().map(|&node| Root::Node(node.clone())).collect())?)
-            {
-                let (scale, tolerance) =
-                    (pair.data_scale(), if wrong { NODE_TOLERANCE } else { TOLERANCE });
-                let differs = |&index: &usize| {
-                    let [cpu, gpu] = pair.pixel(index);
-                    scale.error(cpu, gpu) > tolerance
-                };
-                let mut differing: Vec<_> =
-                    pixels.iter().copied().filter(differs).take(MOST_PIXELS).collect();
-                if wrong {
-                    differing = self.unexplained(
-                        Root::Node(node.clone()),
-                        &pair,
-                        scale,
-                        &differing,
-                        tolerance,
-                    )?;
-                }
-                if !differing.is_empty() {
-                    return Ok(Some(node.clone()));
-                }
-            }
-        }
-        Ok(None)
     }
 
     fn miss(&self, index: usize, pair: &Pair) -> Miss {

@@ -35,8 +35,8 @@ fn wrong_usage_is_status_2_and_writes_nothing() {
     let folder = Folder::with_bundled("marble");
     for (flags, cause) in [
         ("-o a.jpg", "must end in .png"),
-        ("-o a.png --size 0", "at least one pixel"),
-        ("-o a.png --size 99999", "up to 65536"),
+        ("-o a.png --size 0", "from 1 to 65536"),
+        ("-o a.png --size 99999", "from 1 to 65536"),
         ("-o a.png --size 8 --window 4,0,5,1", "outside the 8x8 image"),
         ("-o a.png --region 0,0,1", "four numbers"),
         ("-o a.png --region 1,0,1,1", "no area"),
@@ -180,4 +180,13 @@ fn the_op_reference_is_current() {
         page == Folder::with("").ok("nodes --markdown").out,
         "run `cargo run -- nodes --markdown > docs/ops.md`"
     );
+}
+
+#[test]
+fn flags_read_as_people_and_scripts_type_them() {
+    let folder = Folder::with("outputs: { Roughness: uv.x }");
+    let mut command = folder.command("sample m.yaml --at 0.5,0 --threads 2.0 --output");
+    assert_eq!(crate::Ran::of(command.arg("Roughness\r")).out, "0.5\n");
+    folder.exits(2, "sample m.yaml --at 0,0 --backend “cpu”").says("curly quotes");
+    folder.exits(2, "sample m.yaml --at 0,0 —time 1").says("plain hyphens");
 }

@@ -50,7 +50,9 @@ fn the_guides_work_in_an_empty_folder() {
             let commands = text.lines().filter_map(|line| line.strip_prefix("matgraph "));
             for command in commands.filter(|command| !command.starts_with("preview")) {
                 let ran = folder.ok(command.split(" #").next().unwrap());
-                assert!(!ran.err.contains("warning"), "matgraph {command}\n{}", ran.err);
+                let complains =
+                    ["warning", "overlap", "clips"].iter().any(|word| ran.err.contains(word));
+                assert!(!complains, "matgraph {command}\n{}", ran.err);
                 count += 1;
             }
         }

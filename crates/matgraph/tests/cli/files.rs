@@ -66,3 +66,27 @@ fn an_interrupt_harms_nothing() {
         );
     }
 }
+
+#[test]
+fn no_command_replaces_an_image_that_it_reads() {
+    let folder = Folder::with("outputs: { color: 0.5 }");
+    folder.ok("render m.yaml --size 4 -o m_color.png");
+    folder.ok("render m.yaml --size 4 -o m_1.png");
+    folder.write(
+        "m.yaml",
+        "images: { a: m_color.png, b: m_1.png }\noutputs: { color: (a(uv) * b(uv)).xyz }",
+    );
+    let contents = || folder.names().iter().map(|name| folder.read(name)).collect::<Vec<_>>();
+    let before = contents();
+    for (status, command) in [
+        (2, "render m.yaml --size 8 -o m_color.png"),
+        (2, "render m.yaml --size 8 -o m_color.png --lit plane"),
+        (2, "render m.yaml --size 8 -o m_#.png --frames 2"),
+        (2, "diff m.yaml --size 8 -o m_color.png"),
+        (2, "compile m.yaml --target glsl -o m_color.png"),
+        (1, "bake m.yaml --size 8 -o ."),
+    ] {
+        folder.exits(status, command).says("would replace the input");
+        assert!(contents() == before, "{command}");
+    }
+}

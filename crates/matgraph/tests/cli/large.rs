@@ -24,7 +24,7 @@ fn exercise(yaml: String, targets: &'static [Target]) {
         let (request, view) = (Request::values(material.outputs(), true), View::new(4, 4));
         let backends = [Backend::Double, Backend::Cpu, Backend::Gpu(Gpu::new().unwrap())];
         let [reference, images @ ..] = backends.map(|backend| {
-            let mut renderer = material.renderer(&request, &backend).unwrap();
+            let renderer = material.renderer(&request, &backend).unwrap();
             let mut image = vec![f32::NAN; view.samples() * renderer.channels()];
             renderer.render(&view, &mut image).unwrap();
             image

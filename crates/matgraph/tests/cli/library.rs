@@ -136,3 +136,23 @@ fn without_default_features_there_is_no_gpu_and_no_command_line() {
         "{tree}"
     );
 }
+
+#[test]
+fn a_parameter_is_written_back_however_its_keys_were_spelt() {
+    let text = "params: { size: { Default: 2, Min: 1 } }\noutputs: { value: size }";
+    let document = Material::parse(text).unwrap().set("size", 3).unwrap().to_document().unwrap();
+    let again = Material::from_document(&document).unwrap();
+    assert_eq!((again.params()[0].default[0], again.params()[0].min), (3.0, Some(1.0)));
+}
+
+#[test]
+fn a_bake_is_filtered_as_the_material_says() {
+    let folder = tempfile::tempdir().unwrap();
+    for antialias in [true, false] {
+        let text = format!("antialias: {antialias}\noutputs: {{ color: checker(uv * 9) }}");
+        let material = Material::parse(&text).unwrap();
+        let options = matgraph::bake::Options::new(material.view(8, 8));
+        let outcome = material.bake(&folder, &options, &Default::default()).unwrap();
+        assert_eq!((outcome.skipped, outcome.manifest.antialias), (false, antialias));
+    }
+}

@@ -79,7 +79,7 @@ fn values(version: u32, mode: &str, expression: &str) -> Result<Vec<f32>, matgra
     let mut material = Material::from_document(&document)?;
     material.set_time(TIME)?;
     let request = Request::values(material.outputs(), false);
-    let mut renderer = material.renderer(&request, &Backend::Double)?;
+    let renderer = material.renderer(&request, &Backend::Double)?;
     let mut values = vec![0.0; POINTS.len() * renderer.channels()];
     renderer.sample(&POINTS, &mut values).map(|()| values)
 }

@@ -2,6 +2,7 @@
 //! warnings and notes go to standard error, in colour on a terminal.
 
 use anyhow::{Context, Result};
+use clap::error::{ContextKind, ErrorKind};
 use matgraph::{Diagnostics, Interval};
 use matgraph_system::{Stream, process};
 use serde_json::{Value, json};
@@ -32,7 +33,7 @@ impl Console {
         let Some(out) = out else {
             return self.result(text, json!({ "ok": true, "source": text }));
         };
-        crate::files::atomic::write(out, |file| Ok(file.write_all(text.as_bytes())?))?;
+        matgraph_files::atomic::write(out, |file| Ok(file.write_all(text.as_bytes())?))?;
         self.result("", json!({ "ok": true, "file": out.to_string_lossy() }))
     }
 
@@ -68,7 +69,24 @@ impl Console {
 pub fn usage(error: &clap::Error) -> u8 {
     let stream = if error.use_stderr() { Stream::Error } else { Stream::Output };
     let _ = process::print_styled(stream, &error.render().ansi().to_string());
+    if let Some(cause) = stray_cause(error) {
+        say(&format!("\x1b[1;36mhelp\x1b[0m: {cause}\n"));
+    }
     error.exit_code() as u8
+}
+
+/// The fix, if clap did not know a word because a word processor had changed it.
+fn stray_cause(error: &clap::Error) -> Option<&'static str> {
+    let word = error.get(match error.kind() {
+        ErrorKind::InvalidValue => ContextKind::InvalidValue,
+        ErrorKind::UnknownArgument => ContextKind::InvalidArg,
+        ErrorKind::InvalidSubcommand => ContextKind::InvalidSubcommand,
+        _ => return None,
+    });
+    let word = word?.to_string();
+    let dash =
+        word.starts_with(['–', '—', '−']).then_some("a flag starts with plain hyphens, `--`");
+    dash.or_else(|| matgraph_graph::stray_character(&word))
 }
 
 /// If standard error fails, there is nowhere left to say so.

@@ -1,7 +1,8 @@
 //! Parsers for the values of flags. Each error says what would have been right.
 
-use crate::files::Format;
-use std::path::PathBuf;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use matgraph_files::Format;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 type Parsed<T> = Result<T, String>;
 
@@ -35,14 +36,29 @@ pub fn number(text: &str) -> Parsed<f64> {
     }
 }
 
-/// Scripts that divide a size write it as `512.0`.
-fn pixels(text: &str) -> Parsed<u32> {
-    let is_count =
-        |count: &f64| count.fract() == 0.0 && (0.0..=LONGEST_SIDE.into()).contains(count);
-    let count = number(text).ok().filter(is_count).map(|count| count as u32);
-    count.ok_or_else(|| {
-        refusal(text.trim(), &format!("a whole number of pixels up to {LONGEST_SIDE}"))
+/// A whole number within a range. Scripts that divide one write it as `512.0`.
+pub fn count(range: RangeInclusive<u32>) -> impl Fn(&str) -> Parsed<u32> + Clone {
+    move |text| {
+        let is_count = |&x: &f64| f64::from(x as u32) == x && range.contains(&(x as u32));
+        let count = number(text).ok().filter(is_count).map(|count| count as u32);
+        let (least, most) = (range.start(), range.end());
+        count.ok_or_else(|| refusal(text.trim(), &format!("a whole number from {least} to {most}")))
+    }
+}
+
+/// One of some words, in any letter case if the flag allows that.
+pub fn choice<T: Copy + Send + Sync>(
+    words: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words.iter().map(|&(word, _)| word)).try_map(|given| {
+        let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&given));
+        found.map(|&(_, value)| value).ok_or("there is no such choice")
     })
+}
+
+/// The bits of a channel.
+pub fn bits() -> impl TypedValueParser<Value = u8> {
+    choice(&[("8", 8), ("16", 16)])
 }
 
 /// The items of a list, split at semicolons or spaces where that shows a comma to be decimal.
@@ -69,14 +85,10 @@ fn miscounted(form: &str, found: usize) -> String {
 
 /// `N` or `WxH`.
 pub fn size(text: &str) -> Parsed<[u32; 2]> {
-    let text = unquoted(text);
-    let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
-    let size = [pixels(width)?, pixels(height)?];
-    if size.contains(&0) {
-        Err("an image needs at least one pixel each way".into())
-    } else {
-        Ok(size)
-    }
+    let (text, side) = (unquoted(text), count(1..=LONGEST_SIDE));
+    let sides = text.split_once(['x', 'X', '×', '*']).filter(|(_, height)| !height.is_empty());
+    let (width, height) = sides.unwrap_or((text, text));
+    Ok([side(width)?, side(height)?])
 }
 
 /// `U0,V0,U1,V1`.
@@ -91,7 +103,7 @@ pub fn region(text: &str) -> Parsed<[f64; 4]> {
 
 /// `X,Y,W,H`.
 pub fn window(text: &str) -> Parsed<[u32; 4]> {
-    let window @ [_, _, width, height] = four(text, pixels, "X,Y,W,H")?;
+    let window @ [_, _, width, height] = four(text, count(0..=LONGEST_SIDE), "X,Y,W,H")?;
     if width == 0 || height == 0 {
         Err("a window needs at least one pixel each way".into())
     } else {
@@ -102,8 +114,8 @@ pub fn window(text: &str) -> Parsed<[u32; 4]> {
 /// `LOW,HIGH`.
 pub fn range(text: &str) -> Parsed<[f64; 2]> {
     match list(text, number)?[..] {
-        [low, high] if low < high => Ok([low, high]),
-        [_, _] => Err("LOW must be below HIGH".into()),
+        [low, high] if (low as f32) < high as f32 => Ok([low, high]),
+        [_, _] => Err("LOW must be below HIGH, as a float32 holds them".into()),
         ref found => Err(miscounted("LOW,HIGH", found.len())),
     }
 }
@@ -135,7 +147,7 @@ pub fn path_in(formats: &'static [Format]) -> impl Fn(&str) -> Parsed<(PathBuf, 
         Some(format) if formats.contains(&format) => Ok((text.into(), format)),
         _ => {
             let extensions: Vec<_> =
-                formats.iter().map(|format| format!(".{format:?}").to_lowercase()).collect();
+                formats.iter().map(|format| format!(".{}", format.extension())).collect();
             Err(format!("the name must end in {}", extensions.join(" or ")))
         }
     }
@@ -168,7 +180,9 @@ mod tests {
             (range("0,5,1").err(), "decimals take a point"),
             (size("“64”").err(), "curly quotes"),
             (assignment("“scale=2”").err(), "curly quotes"),
-            (size("65537").err(), "up to 65536"),
+            (size("65537").err(), "from 1 to 65536"),
+            (size("16px").err(), "`16px`"),
+            (count(1..=9)("“2”").err(), "curly quotes"),
             (size("1.5").err(), "whole number"),
         ] {
             assert!(error.as_ref().is_some_and(|error| error.contains(cause)), "{error:?}");

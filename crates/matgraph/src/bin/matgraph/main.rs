@@ -3,13 +3,13 @@
 
 mod commands;
 mod console;
-mod files;
 mod flags;
 mod lit;
 mod native;
 mod options;
+mod points;
 mod progress;
-mod stack;
+mod refusals;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -19,7 +19,10 @@ use std::{ffi::OsString, process::ExitCode};
 
 /// Compiles node-graph materials from YAML to shaders, and renders them on the CPU or the GPU.
 #[derive(Parser)]
-#[command(version, after_help = "Example: matgraph render graphs/marble.yaml -o marble.png")]
+#[command(
+    version,
+    after_help = "Example: matgraph new brick && matgraph render brick.yaml -o brick.png --lit sphere"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -27,8 +30,8 @@ struct Cli {
     #[arg(long, global = true, help_heading = "General")]
     json: bool,
     /// Threads for work on the CPU [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "General")]
-    threads: Option<u16>,
+    #[arg(long, global = true, value_name = "N", value_parser = flags::count(1..=1024), help_heading = "General")]
+    threads: Option<u32>,
 }
 
 #[derive(Subcommand)]
@@ -81,7 +84,7 @@ fn main() -> ExitCode {
 }
 
 fn status(arguments: Vec<OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match Cli::try_parse_from(arguments.into_iter().map(without_line_end)) {
         Ok(cli) => cli,
         Err(usage) => return console::usage(&usage),
     };
@@ -97,6 +100,12 @@ fn status(arguments: Vec<OsString>) -> u8 {
             }
         },
     }
+}
+
+/// A script that was saved with CRLF leaves a carriage return on the last word of each line.
+fn without_line_end(argument: OsString) -> OsString {
+    let stripped = argument.to_str().and_then(|text| text.strip_suffix('\r')).map(OsString::from);
+    stripped.unwrap_or(argument)
 }
 
 fn run(cli: Cli, console: Console) -> Result<Verdict> {

@@ -18,11 +18,11 @@ mod present {
     const INTERRUPTED: i32 = 130;
 
     /// Prepares the process for a command.
-    pub fn start(threads: Option<u16>) -> Result<()> {
+    pub fn start(threads: Option<u32>) -> Result<()> {
         // Without a handler an interrupt leaves a hidden file behind, but still harms nothing.
-        let _ = ctrlc::set_handler(|| crate::files::atomic::abandon(INTERRUPTED));
+        let _ = ctrlc::set_handler(|| matgraph_files::atomic::abandon(INTERRUPTED));
         if let Some(threads) = threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+            rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global()?;
         }
         Ok(())
     }
@@ -60,7 +60,7 @@ mod absent {
     }
 
     /// No result depends on the number of threads, so one serves for any.
-    pub fn start(_threads: Option<u16>) -> Result<()> {
+    pub fn start(_threads: Option<u32>) -> Result<()> {
         Ok(())
     }
 

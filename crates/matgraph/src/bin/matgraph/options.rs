@@ -1,36 +1,20 @@
 //! The flags that several commands share, and what they make of them.
 
-use crate::{console::Console, flags, native};
-use anyhow::{Result, bail, ensure};
+use crate::{console::Console, flags, native, refusals::usage};
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use matgraph::{Backend, Material, View, Window};
-use matgraph_system::fs;
 use std::path::Path;
 
-/// An error that ends in exit status 2, for flags that are wrong only together.
-pub fn usage(message: &str) -> anyhow::Error {
-    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
-}
-
-/// Refuses to write over a file that the command reads.
-pub fn keep_input(out: &Path, input: &Path) -> Result<()> {
-    match (fs::canonicalize(out), fs::canonicalize(input)) {
-        (Ok(out), Ok(same)) if out == same => {
-            Err(usage(&format!("writing there would replace the input {}", input.display())))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// A zeroed buffer, or an error if the machine cannot hold it.
-pub fn buffer<T: Clone + Default>(length: usize) -> Result<Vec<T>> {
-    let mut buffer = Vec::new();
-    ensure!(
-        buffer.try_reserve_exact(length).is_ok(),
-        "there is not enough memory for {length} values"
-    );
-    buffer.resize(length, T::default());
-    Ok(buffer)
+/// The output or node that `--output` names, or else the main output. As in a file, the standard
+/// outputs have any letter case.
+pub fn output_name<'a>(material: &'a Material, given: Option<&'a String>) -> &'a str {
+    let Some(given) = given else { return material.main_output() };
+    let outputs = material.outputs();
+    let is_node = material.program().nodes.iter().any(|node| node.name == *given);
+    let is_exact = is_node || outputs.contains(&given.as_str());
+    let lower = outputs.into_iter().find(|&output| output == given.to_lowercase());
+    lower.filter(|_| !is_exact).unwrap_or(given)
 }
 
 #[derive(Args)]

@@ -1,8 +1,8 @@
 //! Tables of points, from `.npy` or from text as spreadsheets and scripts save it.
 
-use super::npy;
 use crate::flags::number;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use matgraph_files::npy;
 use matgraph_system::fs;
 use std::{io::Read, path::Path};
 
@@ -53,35 +53,48 @@ fn parse(bytes: &[u8]) -> Result<Table> {
     Ok(Table { columns, numbers })
 }
 
-/// One point a line. Blank lines, `#` comments and lines of words above the first point are passed
+/// One point a line. Blank lines, comments and lines of words above the first point are passed
 /// over; the last of those may name the columns.
 fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!is_malformed, "it is neither a .npy array nor UTF-8 or UTF-16 text");
-    let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
-    let rows = lines.filter(|(line, _)| !is_comment(line));
-    let rows = rows.map(|(line, number)| (cells(line), number));
-    let mut rows = rows.filter(|(cells, _)| !cells.is_empty()).peekable();
+    // Numbers are the same in every code page, so a label that is not UTF-8 does no harm.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!text.contains('\0'), "it is neither a .npy array nor text; save it as UTF-8");
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    // Files that were joined keep their byte-order marks, and DOS ends a file with Ctrl-Z.
+    let lines = lines.map(|line| line.trim_matches(['\u{feff}', '\x1a']));
+    let mut rows = lines.zip(1..).map(Row::new).filter(|row| !row.cells.is_empty()).peekable();
 
-    let mut header = None::<Vec<_>>;
-    while header.as_deref().and_then(axes).is_none()
-        && let Some((names, _)) = rows.next_if(|(cells, _)| is_header(cells))
-    {
-        header = Some(names);
+    let first = rows.clone().find(|row| !row.is_comment && !is_header(&row.cells));
+    let (width, mut header) = (first.map(|row| row.cells.len()), None::<Vec<_>>);
+    loop {
+        let is_named = header.as_deref().and_then(axes).is_some();
+        match rows.next_if(|row| !is_named && (row.is_comment || is_header(&row.cells))) {
+            Some(row) if row.is_comment && !row.names_columns(width) => {}
+            Some(row) => header = Some(row.cells),
+            None => break,
+        }
     }
-    let first = rows.peek().map(|(cells, _)| cells).or(header.as_ref());
-    let width = first.context("it is empty")?.len();
+    let width = width.or(header.as_ref().map(Vec::len)).context("it is empty")?;
     // A title has any number of words, but names of axes must match the rows.
     let header = header.filter(|names| names.len() == width || axes(names).is_some());
     let width = header.as_ref().map_or(width, Vec::len);
     let picks = header.map(|names| {
-        // pandas numbers the rows in a column that has no name.
-        axes(&names).unwrap_or_else(|| (0..width).filter(|&at| !names[at].is_empty()).collect())
+        axes(&names).unwrap_or_else(|| (0..width).filter(|&at| !is_index(names[at])).collect())
     });
     let (picks, mut numbers) = (picks.unwrap_or_else(|| (0..width).collect()), Vec::new());
-    for (cells, line) in rows {
+    for Row { cells, line, is_comment } in rows {
+        let fits = cells.len() <= width && picks.iter().all(|&pick| pick < cells.len());
+        if is_comment {
+            let is_point =
+                fits && picks.iter().all(|&pick| pick > 0 && number(cells[pick]).is_ok());
+            ensure!(
+                !is_point,
+                "line {line} may be a comment or a point; remove it, or quote its label"
+            );
+            continue;
+        }
         ensure!(
-            cells.len() <= width && picks.iter().all(|&pick| pick < cells.len()),
+            fits,
             "line {line} has {} columns, but the first has {width}; {DECIMALS}",
             cells.len()
         );
@@ -92,12 +105,37 @@ fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
     Ok((picks.len(), numbers))
 }
 
-/// A spreadsheet's errors start with `#` too, and their rows must not vanish.
-fn is_comment(line: &str) -> bool {
+#[derive(Clone)]
+struct Row<'a> {
+    cells: Vec<&'a str>,
+    line: usize,
+    is_comment: bool,
+}
+
+impl<'a> Row<'a> {
+    fn new((text, line): (&'a str, usize)) -> Self {
+        let comment = comment(text);
+        Self { cells: cells(comment.unwrap_or(text)), line, is_comment: comment.is_some() }
+    }
+
+    /// Whether this is a header for rows of this width. NumPy writes its header as a comment.
+    fn names_columns(&self, width: Option<usize>) -> bool {
+        Some(self.cells.len()) == width && axes(&self.cells).is_some()
+    }
+}
+
+/// What follows `#` or `//`. A spreadsheet's errors start with `#` too, and their rows must not
+/// vanish.
+fn comment(line: &str) -> Option<&str> {
     const ERRORS: [&str; 8] =
         ["N/A", "DIV/0", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!"];
-    let comment = line.trim_start().strip_prefix('#');
-    comment.is_some_and(|comment| !ERRORS.iter().any(|error| comment.starts_with(error)))
+    let comment = ["#", "//"].iter().find_map(|mark| line.trim_start().strip_prefix(mark));
+    comment.filter(|comment| !ERRORS.iter().any(|error| comment.starts_with(error)))
+}
+
+/// Whether a column of this name numbers the rows. pandas gives that one no name.
+fn is_index(name: &str) -> bool {
+    ["", "id", "index"].iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// Words, or the `,0,1` that pandas puts above columns with no names.
@@ -126,7 +164,9 @@ fn separator(line: &str) -> char {
     };
     let is_spaced =
         !line.contains(',') || line.trim().contains(' ') && line.split_whitespace().all(is_number);
-    let rare = [';', '\t', '|'].into_iter().find(|&rare| line.trim().contains(rare));
+    let rare = [';', '\t', '|']
+        .into_iter()
+        .find(|&rare| line.trim().split('"').step_by(2).any(|bare| bare.contains(rare)));
     rare.unwrap_or(if is_spaced { ' ' } else { ',' })
 }
 
@@ -162,8 +202,15 @@ mod tests {
             ",x,y\n0,0.5,-1\n1,2,30",
             ",0,1\n0,0.5,-1\n1,2,30",
             "name,v,u,weight\n\"a, b\",-1,0.5,7\nc,30,2,",
+            "# made by a script\n# id,x,y\n7,0.5,-1\n# the last\n8,2,30",
+            "//X,Y\n0.5,-1\n2,30\n\x1a",
+            "\u{feff}0.5,-1\n\u{feff}2,30",
+            "# x and y of each point\n0.5,-1\n2,30",
+            "Id,east,north\n7,0.5,-1\n8,2,30",
+            "x,y,note\n0.5,-1,\"a; b\"\n2,30,c",
         ];
-        for bytes in spellings.iter().map(|text| text.as_bytes()).chain([&utf16[..]]) {
+        let others = [&utf16[..], b"x,y,name\n0.5,-1,caf\xe9\n2,30,b"];
+        for bytes in spellings.iter().map(|text| text.as_bytes()).chain(others) {
             let table = parse(bytes).unwrap();
             assert_eq!((table.columns, table.numbers), (2, vec![0.5, -1.0, 2.0, 30.0]));
         }
@@ -182,6 +229,8 @@ mod tests {
             ("x,y\nNA,NA\n1,2", "line 2: `NA` is not a number"),
             ("1,2\n#DIV/0!,4", "line 2: `#DIV/0!` is not a number"),
             ("1,2\n3", "line 2 has 1 columns"),
+            ("name,x,y\n#1,2,3", "line 2 may be a comment"),
+            ("1\0,\x002\0", "save it as UTF-8"),
             ("nan,nan", "line 1"),
             ("1,2,3,4", "4 columns"),
             ("", "empty"),

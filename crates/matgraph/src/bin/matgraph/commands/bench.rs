@@ -1,8 +1,8 @@
 //! `bench`: the time to evaluate into memory. Loading, compiling and files are not counted.
 
-use crate::Verdict;
 use crate::console::{Console, counted};
-use crate::options::{Filtering, Image, Machine, Settings, buffer};
+use crate::options::{Filtering, Image, Machine, Settings, output_name};
+use crate::{Verdict, flags, refusals::buffer};
 use anyhow::Result;
 use matgraph::{Backend, Request};
 use serde_json::json;
@@ -14,7 +14,7 @@ pub struct Bench {
     /// The material
     file: PathBuf,
     /// Time this many random points in the unit cube, in place of an image
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1 << 28), conflicts_with_all = ["size", "region", "window"])]
+    #[arg(long, value_name = "N", value_parser = flags::count(1..=1 << 28), conflicts_with_all = ["size", "region", "window"])]
     points: Option<u32>,
     /// The output or node [default: color, else the first output]
     #[arg(long, value_name = "NAME")]
@@ -36,12 +36,12 @@ impl Bench {
     pub fn run(self, console: Console) -> Result<Verdict> {
         let material = self.settings.load(&self.file, console)?;
         let view = self.image.view(&material, Image::DEFAULT_SIDE)?;
-        let name = self.output.as_deref().unwrap_or(material.main_output());
+        let name = output_name(&material, self.output.as_ref());
         let mut request =
             Request::values([name], self.points.is_none() && self.filtering.is_on(&material));
         request.roots.extend(self.gradient.then(|| material.gradient_of(name)).transpose()?);
         let (backend, machine) = self.machine.open(console)?;
-        let mut renderer = material.renderer(&request, &backend)?;
+        let renderer = material.renderer(&request, &backend)?;
 
         let samples = self.points.map_or(view.samples(), |points| points as usize);
         let mut out = buffer(samples * renderer.channels())?;

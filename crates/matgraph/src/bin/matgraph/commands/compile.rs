@@ -1,10 +1,11 @@
 //! `compile`: a shader, to a file or to standard output.
 
-use crate::options::{Filtering, Settings, keep_input};
-use crate::{Verdict, console::Console, files::atomic, flags};
+use crate::options::{Filtering, Settings, output_name};
+use crate::{Verdict, console::Console, flags, refusals::keep_inputs};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use matgraph::{Options, Root, Target};
+use matgraph_files::atomic;
 use matgraph_system::fs;
 use serde_json::json;
 use std::{io::Write, path::PathBuf};
@@ -37,14 +38,12 @@ pub struct Compile {
 impl Compile {
     pub fn run(self, console: Console) -> Result<Verdict> {
         let material = self.settings.load(&self.file, console)?;
-        let roots = self.output.into_iter().map(Root::Value).collect();
-        let options = Options {
-            prefix: self.prefix,
-            roots,
-            antialias: self.filtering.antialias,
-            z: self.z,
-            ..Options::default()
-        };
+        let root = |name| Root::Value(output_name(&material, Some(name)).into());
+        let mut options = Options::default();
+        options.roots = self.output.iter().map(root).collect();
+        options.prefix = self.prefix;
+        options.antialias = self.filtering.antialias;
+        options.z = self.z;
         let shader = material.compile_with(self.target, options)?;
         let Some(out) = self.out else {
             console.result(
@@ -61,16 +60,11 @@ impl Compile {
             .filter(|_| !is_device)
             .map(|companion| (out.with_extension(companion.extension), companion.text));
         let files: Vec<_> = [(out, shader.text)].into_iter().chain(companion).collect();
-        for (path, _) in &files {
-            material
-                .imports()
-                .iter()
-                .chain([&self.file])
-                .try_for_each(|input| keep_input(path, input))?;
-        }
-        for (path, text) in &files {
-            atomic::write(path, |file| Ok(file.write_all(text.as_bytes())?))?;
-        }
+        let stage = |(path, text): &(PathBuf, String)| {
+            keep_inputs(path, material.files())?;
+            atomic::stage(path, |file| Ok(file.write_all(text.as_bytes())?))
+        };
+        atomic::commit(files.iter().map(stage).collect::<Result<Vec<_>>>()?)?;
         let names: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();
         if let Some(companion) = names.get(1) {
             console.note(&format!("also wrote {companion}"));

@@ -1,8 +1,8 @@
 //! `cost`: the work of a sample and the range of each node, with a budget for CI.
 
-use crate::Verdict;
 use crate::console::{Console, pair, table};
 use crate::options::{Image, Settings};
+use crate::{Verdict, flags};
 use anyhow::{Result, anyhow};
 use matgraph::{Interval, NodeCost, View, Work};
 use serde_json::{Value, json};
@@ -13,8 +13,8 @@ pub struct Cost {
     /// The material
     file: PathBuf,
     /// Fail if a sample takes more lattice visits than this
-    #[arg(long, value_name = "N")]
-    budget: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = flags::count(0..=u32::MAX))]
+    budget: Option<u32>,
     #[command(flatten)]
     image: Image,
     #[command(flatten)]
@@ -27,7 +27,7 @@ impl Cost {
         let view = self.image.view(&material, Image::DEFAULT_SIDE)?;
         let cost = material.cost(&view)?;
         let visits = cost.total.lattice_visits;
-        let exceeded = self.budget.filter(|&budget| visits > budget);
+        let exceeded = self.budget.filter(|&budget| visits > budget.into());
 
         let report = json!({
             "ok": exceeded.is_none(), "budget": self.budget,

@@ -1,7 +1,6 @@
 //! `graph`: a drawing of the nodes.
 
-use crate::options::{Settings, keep_input};
-use crate::{Verdict, console::Console};
+use crate::{Verdict, console::Console, options::Settings, refusals::keep_inputs};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -28,12 +27,10 @@ enum Format {
 impl Graph {
     pub fn run(self, console: Console) -> Result<Verdict> {
         let material = self.settings.load(&self.file, console)?;
-        if let Some(out) = &self.out {
-            let mut inputs = material.imports().iter().chain([&self.file]);
-            inputs.try_for_each(|input| keep_input(out, input))?;
-        }
+        self.out.iter().try_for_each(|out| keep_inputs(out, material.files()))?;
         let extension = self.out.as_ref().and_then(|out| out.extension());
-        let is_dot = extension.is_some_and(|end| end == "dot" || end == "gv");
+        let is_dot = extension
+            .is_some_and(|end| ["dot", "gv"].iter().any(|own| end.eq_ignore_ascii_case(own)));
         let text = match self.format.unwrap_or(if is_dot { Format::Dot } else { Format::Svg }) {
             Format::Svg => material.graph_svg()?,
             Format::Dot => material.graph_dot()?,

@@ -1,10 +1,11 @@
 //! `sample`: exact values at points.
 
-use crate::files::{Format, atomic, npy, points};
-use crate::options::{Machine, Settings, buffer, keep_input};
-use crate::{Verdict, console::Console, flags, progress::Progress};
+use crate::options::{Machine, Settings, output_name};
+use crate::refusals::{buffer, keep_inputs};
+use crate::{Verdict, console::Console, flags, points, progress::Progress};
 use anyhow::Result;
 use matgraph::Request;
+use matgraph_files::{Format, atomic, npy};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -42,12 +43,12 @@ impl Sample {
         /// Points between two steps of the progress bar.
         const BATCH: usize = 1 << 18;
         let material = self.settings.load(&self.file, console)?;
-        let name = self.output.as_deref().unwrap_or(material.main_output());
+        let name = output_name(&material, self.output.as_ref());
         let mut request = Request::values([name], false);
         request.roots.extend(self.gradient.then(|| material.gradient_of(name)).transpose()?);
         let positions = self.positions()?;
         let (backend, machine) = self.machine.open(console)?;
-        let mut renderer = material.renderer(&request, &backend)?;
+        let renderer = material.renderer(&request, &backend)?;
 
         let channels = renderer.channels();
         let mut values = buffer(positions.len() * channels)?;
@@ -85,7 +86,7 @@ impl Sample {
         let Some(path) = &self.points else {
             return Ok(self.at.iter().map(|point| position(&point.0)).collect());
         };
-        self.out.iter().try_for_each(|(out, _)| keep_input(out, path))?;
+        self.out.iter().try_for_each(|(out, _)| keep_inputs(out, [path.as_path()]))?;
         let table = points::read(path)?;
         Ok(table.numbers.chunks(table.columns).map(position).collect())
     }

@@ -9,7 +9,7 @@ mod shape;
 mod skin;
 mod studio;
 
-use crate::{flags, options::usage};
+use crate::{flags, refusals::usage};
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec2};
 use matgraph::Material;

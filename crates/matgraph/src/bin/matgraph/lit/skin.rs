@@ -5,7 +5,7 @@ use super::studio::Surface;
 use anyhow::Result;
 use glam::{Mat2, Vec2, Vec3};
 use matgraph::{Material, Request};
-use matgraph_ir::{Input, Reads};
+use matgraph_ir::Input;
 use matgraph_runtime::cpu::{SurfaceEvaluator, SurfacePoint};
 use std::ops::Range;
 
@@ -28,26 +28,19 @@ impl Skin {
         let outputs = material.outputs();
         let names = DRAWN.into_iter().filter(|name| outputs.contains(name));
         let drawn = program.specialize(&Request::values(names, antialias))?;
-        let mut end = 0;
-        let channels = DRAWN.map(|name| {
-            let (start, output) = (end, drawn.outputs.iter().find(|output| output.name == name));
-            end += output.map_or(0, |output| drawn.graph.width(output.value));
-            start..end
-        });
+        let channels = DRAWN.map(|name| drawn.place(name).unwrap_or_default());
         anyhow::ensure!(
-            end > 0,
+            drawn.channels() > 0,
             "there is nothing to light: give the material a `color` or a `height`"
         );
         let height = program.specialize(&Request::values(["height"], false)).ok();
-        let relief = program.output("normal").or(program.output("height"));
         Ok(Self {
             drawn: SurfaceEvaluator::new(&drawn, bindings),
             channels,
             height: height
                 .filter(|_| outputs.contains(&"height"))
                 .map(|height| SurfaceEvaluator::new(&height, bindings)),
-            is_solid: relief
-                .is_some_and(|relief| program.graph[relief.value].reads.any(Reads::POSITION)),
+            is_solid: program.has_solid_relief(),
             span,
         })
     }
@@ -101,7 +94,11 @@ impl Skin {
             };
             (surface, share(alpha, 1.0), camera.axes.transpose() * camera.toward(frame.position))
         };
-        samples.chunks(self.channels[DRAWN.len() - 1].end).zip(&frames).map(surface).collect()
+        samples
+            .chunks(self.channels.iter().map(Range::len).sum())
+            .zip(&frames)
+            .map(surface)
+            .collect()
     }
 
     fn point(&self, place: Vec2, frame: &Frame) -> SurfacePoint {

@@ -1,16 +1,16 @@
 //! `bake`: a texture set for each material and variant.
 
-use crate::console::{Console, counted};
-use crate::options::{Filtering, Image, Machine, Settings, usage};
-use crate::{Verdict, flags, progress::Progress};
+mod tally;
+
+use crate::flags::{self, choice};
+use crate::options::{Filtering, Image, Machine, Settings};
+use crate::{Verdict, console::Console, refusals::usage};
 use anyhow::{Context, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use matgraph::bake::{Batch, Format, Geometry, Model, Options, Outcome, Preset, PreviewShape};
+use matgraph::bake::{Batch, Format, Geometry, Model, Options, Preset, PreviewShape};
 use matgraph::{Backend, Interval, Material, View};
 use matgraph_graph::{Variant, load_variants};
-use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::path::PathBuf;
+use tally::Tally;
 
 #[derive(clap::Args)]
 pub struct Bake {
@@ -27,7 +27,7 @@ pub struct Bake {
     #[arg(long, default_value = "png", ignore_case = true, value_parser = choice(&[("png", Format::Png), ("exr", Format::Exr), ("ktx2", Format::Ktx2)]))]
     format: Format,
     /// Bits for each channel; height always has 16. In a KTX2, 16 means float
-    #[arg(long, default_value = "8", value_parser = choice(&[("8", 8u8), ("16", 16)]))]
+    #[arg(long, default_value = "8", value_parser = flags::bits())]
     bits: u8,
     /// The heights that black and white stand for [default: as `render` chooses]
     #[arg(long, value_name = "LOW,HIGH", value_parser = flags::range, allow_hyphen_values = true)]
@@ -42,7 +42,7 @@ pub struct Bake {
     #[arg(long, value_name = "MODEL.glb", conflicts_with_all = ["glb", "region", "window", "z"])]
     mesh: Option<PathBuf>,
     /// Texels to fill around each UV island [default: 1/128 of the size, and at least 4]
-    #[arg(long, value_name = "N", requires = "mesh", value_parser = clap::value_parser!(u32).range(0..=1024))]
+    #[arg(long, value_name = "N", requires = "mesh", value_parser = flags::count(0..=1024))]
     padding: Option<u32>,
     /// Bake once for each set of parameter values in this YAML or JSON list
     #[arg(long, value_name = "FILE")]
@@ -58,14 +58,6 @@ pub struct Bake {
     filtering: Filtering,
     #[command(flatten)]
     machine: Machine,
-}
-
-/// A parser for one of some words.
-fn choice<T: Copy + Send + Sync>(words: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(words.iter().map(|&(word, _)| word)).try_map(|given| {
-        let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(&given));
-        found.map(|&(_, value)| value).ok_or("there is no such choice")
-    })
 }
 
 impl Bake {
@@ -98,11 +90,11 @@ impl Bake {
                 }
             };
             let view = self.image.view(&material, Image::DEFAULT_SIDE)?;
-            let options = self.options(&material, view, model.as_ref());
+            let options = self.options(view, model.as_ref());
             for variant in &variants {
                 let outcome = vary(&material, variant).and_then(|(name, material)| {
-                    let source = material.for_baking(&backend);
-                    batch.bake(&name, file, &source, &options, &|share| tally.show(share))
+                    material
+                        .bake_in(&mut batch, &name, &options, &backend, &|share| tally.show(share))
                 });
                 tally.record(file, variant.name.as_deref(), outcome, 1)?;
             }
@@ -110,24 +102,21 @@ impl Bake {
         tally.finish(&machine)
     }
 
-    fn options<'a>(
-        &self,
-        material: &Material,
-        view: View,
-        model: Option<&'a Model>,
-    ) -> Options<'a> {
+    fn options<'a>(&self, view: View, model: Option<&'a Model>) -> Options<'a> {
         let padding = self.padding.unwrap_or((view.size[0].max(view.size[1]) / 128).max(4));
         let mesh = model.map(|model| Geometry::Mesh { model, padding });
-        Options {
-            view: if mesh.is_some() { View { region: [0.0, 0.0, 1.0, 1.0], ..view } } else { view },
-            antialias: self.filtering.is_on(material),
-            preset: self.preset,
-            format: self.format,
-            sixteen_bits: self.bits == 16,
-            height_range: self.height_range.map(|[low, high]| Interval::new(low, high)),
-            geometry: mesh.or(self.glb.map(Geometry::Preview)),
-            mtlx: self.mtlx,
+        let mut options = Options::new(view);
+        if mesh.is_some() {
+            options.view.region = [0.0, 0.0, 1.0, 1.0];
         }
+        options.antialias = self.filtering.antialias;
+        options.preset = self.preset;
+        options.format = self.format;
+        options.sixteen_bits = self.bits == 16;
+        options.height_range = self.height_range.map(|[low, high]| Interval::new(low, high));
+        options.geometry = mesh.or(self.glb.map(Geometry::Preview));
+        options.mtlx = self.mtlx;
+        options
     }
 }
 
@@ -139,74 +128,4 @@ fn vary(material: &Material, variant: &Variant) -> Result<(String, Material)> {
         varied.set(param, value.as_str()).with_context(|| format!("variant `{name}`"))?;
     }
     Ok((format!("{}_{name}", material.name()), varied))
-}
-
-/// Reports each bake as it ends, and all of them at the end.
-struct Tally {
-    console: Console,
-    bar: Progress,
-    /// The steps of the bar that the current bake has taken.
-    steps: AtomicUsize,
-    reports: Vec<Value>,
-}
-
-impl Tally {
-    const STEPS: usize = 1000;
-
-    fn new(console: Console, bakes: usize) -> Self {
-        let bar = Progress::new("baking", bakes * Self::STEPS);
-        Self { console, bar, steps: 0.into(), reports: Vec::new() }
-    }
-
-    fn show(&self, share: f64) {
-        let steps = (share * Self::STEPS as f64) as usize;
-        self.bar.advance(steps - self.steps.swap(steps, Ordering::Relaxed));
-    }
-
-    /// Records an outcome that stands for this many `bakes` of the bar.
-    fn record(
-        &mut self,
-        file: &Path,
-        variant: Option<&str>,
-        outcome: Result<Outcome>,
-        bakes: usize,
-    ) -> Result<()> {
-        let mut report = self.bar.pause(|| match outcome {
-            Ok(outcome) => self.describe(&outcome),
-            Err(error) => {
-                let mut report = self.console.error(&error.context(file.display().to_string()));
-                report["status"] = "failed".into();
-                Ok(report)
-            }
-        })?;
-        (report["file"], report["variant"]) = (json!(file.to_string_lossy()), json!(variant));
-        self.reports.push(report);
-        self.bar.advance(bakes * Self::STEPS - std::mem::take(self.steps.get_mut()));
-        Ok(())
-    }
-
-    fn describe(&self, Outcome { skipped, path, manifest, .. }: &Outcome) -> Result<Value> {
-        manifest.notes.iter().for_each(|note| self.console.note(note));
-        let done =
-            if *skipped { "unchanged".into() } else { counted(manifest.files.len(), "file") };
-        self.console.text(&format!("{}: {done}", path.display()))?;
-        let files = manifest.files.iter().map(|record| path.with_file_name(&record.file));
-        Ok(json!({
-            "ok": true, "status": if *skipped { "skipped" } else { "baked" }, "name": manifest.name,
-            "manifest": path.to_string_lossy(), "notes": manifest.notes,
-            "files": files.map(|file| file.to_string_lossy().into_owned()).collect::<Vec<_>>(),
-        }))
-    }
-
-    fn finish(self, backend: &str) -> Result<Verdict> {
-        drop(self.bar);
-        let [baked, skipped, failed] = ["baked", "skipped", "failed"]
-            .map(|status| self.reports.iter().filter(|report| report["status"] == status).count());
-        let summary = format!("{baked} baked, {skipped} unchanged, {failed} failed");
-        self.console.result(
-            if self.reports.len() > 1 { &summary } else { "" },
-            json!({ "ok": failed == 0, "backend": backend, "baked": baked, "skipped": skipped, "failed": failed, "bakes": self.reports }),
-        )?;
-        Ok(Verdict::of(failed == 0))
-    }
 }

@@ -1,11 +1,14 @@
 //! `diff`: the CPU against the GPU, with a picture of where they differ.
 
-use crate::files::{self, Format, Levels, Shape, Storage};
-use crate::options::{Filtering, Image, Settings, usage};
+mod picture;
+
+use crate::options::{Filtering, Image, Settings, output_name};
+use crate::refusals::{keep_inputs, usage};
 use crate::{Verdict, console::Console, flags, progress::Progress};
 use anyhow::Result;
-use matgraph::diff::{self, Comparison, OutputComparison, Scale, TOLERANCE};
-use matgraph::{Encoding, Gpu, color::decode_srgb};
+use matgraph::Gpu;
+use matgraph::diff::{self, Comparison, OutputComparison, TOLERANCE};
+use matgraph_files::Format;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -56,7 +59,7 @@ impl Diff {
         }
         drop(progress);
         if let Some((out, _)) = &self.out {
-            draw(out, &drawn)?;
+            picture::draw(out, &drawn)?;
         }
         let passed = reports.iter().all(|report| report["ok"] == true);
         console.result("", json!({ "ok": passed, "adapter": gpu.adapter(), "tolerance": TOLERANCE, "files": reports }))?;
@@ -65,6 +68,7 @@ impl Diff {
 
     fn compare(&self, file: &Path, gpu: &Gpu, console: Console) -> Result<Comparison> {
         let material = self.settings.load(file, console)?;
+        self.out.iter().try_for_each(|(out, _)| keep_inputs(out, material.files()))?;
         let mut diff = diff::Diff::new(&material, gpu);
         diff.view = self.image.view(&material, 512)?;
         if diff.view.samples() > MOST_PIXELS {
@@ -74,7 +78,8 @@ impl Diff {
         }
         diff.antialias = self.filtering.is_on(&material);
         if !self.output.is_empty() {
-            diff.outputs.clone_from(&self.output);
+            diff.outputs =
+                self.output.iter().map(|name| output_name(&material, Some(name)).into()).collect();
         }
         Ok(diff.run()?)
     }
@@ -89,50 +94,4 @@ fn as_json(output: &OutputComparison) -> Value {
         "worst": { "pixel": worst.pixel, "uv": worst.uv, "cpu": worst.cpu, "gpu": worst.gpu },
         "first_diverging_node": output.first_diverging_node,
     })
-}
-
-fn draw(path: &Path, comparisons: &[Comparison]) -> Result<()> {
-    let Some(first) = comparisons.first() else { return Ok(()) };
-    let (width, height) = (first.view.window.width as usize, first.view.window.height as usize);
-    let outputs: Vec<_> = comparisons.iter().flat_map(|comparison| &comparison.outputs).collect();
-    let shape = Shape { width: 3 * width, height: outputs.len() * height, channels: 3 };
-    let storage = Storage::Png(Levels { encoding: Encoding::Srgb, sixteen_bits: false });
-    files::write_image(path, shape, storage, |rows, strip| {
-        for (row, pixels) in rows.zip(strip.as_chunks_mut().0.chunks_mut(shape.width)) {
-            let output = outputs[row / height];
-            for column in 0..width {
-                let index = row % height * width + column;
-                pixels[column] = shown(output, &output.cpu, index);
-                pixels[width + column] = shown(output, &output.gpu, index);
-                pixels[2 * width + column] = heat(output.errors[index]);
-            }
-        }
-        Ok(())
-    })
-}
-
-/// A pixel as linear colour. Data runs from black to white over its range.
-fn shown(output: &OutputComparison, image: &[f32], index: usize) -> [f32; 3] {
-    let pixel = &image[index * output.channels..][..output.channels];
-    let show = |&x: &f32| match output.scale {
-        Scale::Color => x,
-        Scale::Data(range) => {
-            decode_srgb((f64::from(x) - range.low) / (range.high - range.low)) as f32
-        }
-    };
-    if let [grey] = pixel {
-        [show(grey); 3]
-    } else {
-        [0, 1, 2].map(|channel| pixel.get(channel).map_or(0.0, show))
-    }
-}
-
-/// Black to blue over the four decades below the tolerance, and red to yellow over the two above.
-fn heat(error: f32) -> [f32; 3] {
-    let decades = (error / TOLERANCE as f32).log10();
-    if decades > 0.0 {
-        return [1.0, (decades / 2.0).min(1.0), 0.0];
-    }
-    let near = (1.0 + decades / 4.0).max(0.0).powi(2);
-    [0.0, 0.25 * near * near, near]
 }

@@ -1,17 +1,20 @@
 //! `render`: one output as an image, an animation or a volume.
 
+mod stack;
+mod storing;
+
 use crate::console::{Console, counted, pair};
-use crate::files::{self, Block, Content, Format, Grid, Layers, Levels, Shape, Storage, atomic};
 use crate::lit::{Lit, Shot};
-use crate::options::{Filtering, Image, Machine, Settings, usage};
-use crate::stack::{self, Stack};
-use crate::{Verdict, flags, progress::Progress};
+use crate::options::{Filtering, Image, Machine, Settings, output_name};
+use crate::{Verdict, flags, progress::Progress, refusals::usage};
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use matgraph::{Backend, Encoding, Interval, Material, RangeSource, Request, View, Window};
-use matgraph_runtime::cpu;
+use matgraph::{Backend, Encoding, Interval, Material, Request, View};
+use matgraph_bake::paint::{self, Painter};
+use matgraph_files::{Canvas, Format, Layers, Levels, Shape, Storage};
 use serde_json::json;
+use stack::Stack;
 use std::path::PathBuf;
+use storing::Storing;
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -24,14 +27,10 @@ pub struct Render {
     #[arg(long, value_name = "NAME")]
     output: Option<String>,
     /// Samples to average in each pixel, rounded up to a square grid
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count(1..=4096))]
     samples: u32,
-    /// Bits for each channel of a PNG; in a KTX2, 16 means float [default: 16 for height, else 8]
-    #[arg(long, value_parser = PossibleValuesParser::new(["8", "16"]).try_map(|bits| bits.parse::<u8>()))]
-    bits: Option<u8>,
-    /// The values that black and white stand for in a PNG, which is then linear
-    #[arg(long, value_name = "LOW,HIGH", value_parser = flags::range, allow_hyphen_values = true)]
-    range: Option<[f64; 2]>,
+    #[command(flatten)]
+    storing: Storing,
     #[command(flatten)]
     image: Image,
     #[command(flatten)]
@@ -52,18 +51,10 @@ impl Render {
         let (view, (out, format)) = (self.image.view(&material, Image::DEFAULT_SIDE)?, &self.out);
         let side = (self.samples - 1).isqrt() + 1;
         if let Some(shot) = self.lit.shot(view.size, side, self.filtering.is_on(&material))? {
-            return self.photograph(material, &shot, view.size, console);
+            return self.photograph(&material, &shot, view.size, console);
         }
-        let name = self.output.as_deref().unwrap_or(material.main_output());
-        let storage = match format {
-            Format::Png => Storage::Png(self.levels(&material, name, console)?),
-            Format::Ktx2 => self.texture(&material, name, console)?,
-            _ if self.bits.is_some() || self.range.is_some() => {
-                return Err(usage("--bits and --range apply only to .png and .ktx2 files"));
-            }
-            Format::Exr => Storage::Exr,
-            Format::Npy => Storage::Npy,
-        };
+        let name = output_name(&material, self.output.as_ref());
+        let storage = self.storing.storage(*format, &material, name, console)?;
         let (range, layers) = (storage.levels().map(Levels::range), self.stack.layers(&material)?);
         if stack::cuts_loop(layers, &material) {
             console.note("the frames do not fill a whole number of loops, so the end will not join the start");
@@ -80,34 +71,17 @@ impl Render {
             height: view.window.height as usize,
             channels: renderer.channels(),
         };
-        let progress = Progress::new("rendering", shape.height * layers.count());
-        let tiles =
-            Grid { step: cpu::Evaluator::tile(&view)[1] as usize, origin: view.window.y as usize };
-        let (mut staged, mut clipped) = (Vec::new(), 0);
-        for (first, image) in
-            stack::images(&self.out, shape, layers, storage)?.into_iter().enumerate()
-        {
-            let paint = |block: Block| {
-                let (layer, rows) = (first + block.layer, block.rows.clone());
-                if let (Layers::Frames { seconds, .. }, 1.., 0) = (layers, layer, rows.start) {
-                    let time = material.bindings().time + seconds * layer as f64;
-                    renderer.rebind(material.clone().set_time(time)?.bindings());
-                }
-                let window = Window {
-                    y: view.window.y + rows.start as u32,
-                    height: rows.len() as u32,
-                    ..view.window
-                };
-                let part = self.stack.view(View { window, ..view }, layer);
-                block.fill(|samples| Ok(renderer.supersample(&part, side, samples)?))?;
-                progress.advance(rows.len());
-                Ok(())
-            };
-            let image = files::stage_image(image, tiles, paint)?;
-            clipped += image.clipped;
-            staged.push(image.file);
-        }
-        atomic::commit(staged)?;
+        let progress = Progress::new("rendering", view.samples().saturating_mul(layers.count()));
+        let canvas = paint::canvas(&view, shape.channels, renderer.wants_rows());
+        let file = matgraph_files::Image { path: out.clone(), shape, layers, storage };
+        let clipped = stack::write(&material, file, canvas, |layer, blocks| {
+            if let (Layers::Frames { .. }, 0) = (layers, blocks[0].rows.start) {
+                renderer.rebind(stack::at_layer(&material, layers, layer)?.bindings());
+            }
+            let paint = |part: &View, out: &mut [f32]| Ok(renderer.supersample(part, side, out)?);
+            progress.advance(paint::fill(blocks, &self.stack.view(view, layer), paint)?);
+            Ok(())
+        })?;
         drop(progress);
 
         if let Some(Interval { low, high }) = range.filter(|_| clipped > 0) {
@@ -138,41 +112,37 @@ impl Render {
     /// Writes the material as it looks on a lit shape.
     fn photograph(
         &self,
-        mut material: Material,
+        material: &Material,
         shot: &Shot,
         size: [u32; 2],
         console: Console,
     ) -> Result<Verdict> {
-        let levels = Levels { encoding: Encoding::Srgb, sixteen_bits: self.bits == Some(16) };
+        let levels =
+            Levels { encoding: Encoding::Srgb, sixteen_bits: self.storing.bits == Some(16) };
         let storage = match self.out.1 {
             Format::Png => Storage::Png(levels),
             _ => return Err(usage("--lit needs a name that ends in .png")),
         };
         let ([width, height], layers) =
-            (size.map(|side| side as usize), self.stack.layers(&material)?);
-        let (start, progress) =
-            (material.bindings().time, Progress::new("rendering", layers.count()));
-        let images =
-            stack::images(&self.out, Shape { width, height, channels: 3 }, layers, storage)?;
-        let (mut staged, mut pixels) = (Vec::new(), Vec::new());
-        for (first, image) in images.into_iter().enumerate() {
-            let paint = |block: Block| {
-                let (layer, rows) = (block.layer, block.rows.clone());
-                if rows.start == 0 {
-                    if let Layers::Frames { seconds, .. } = layers {
-                        material.set_time(start + seconds * (first + layer) as f64)?;
-                    }
-                    pixels = shot.take(&material)?;
-                    progress.advance(1);
-                }
-                block.fill(|samples| {
-                    samples.copy_from_slice(&pixels[3 * width * rows.start..3 * width * rows.end]);
-                    Ok(())
-                })
-            };
-            staged.push(files::stage_image(image, Grid::every(1), paint)?.file);
-        }
-        atomic::commit(staged)?;
+            (size.map(|side| side as usize), self.stack.layers(material)?);
+        let (progress, shape) =
+            (Progress::new("rendering", layers.count()), Shape { width, height, channels: 3 });
+        let file = matgraph_files::Image { path: self.out.0.clone(), shape, layers, storage };
+        let mut pixels = Vec::new();
+        let whole = View::new(size[0], size[1]);
+        stack::write(material, file, Canvas::of_rows(3), |layer, blocks| {
+            if blocks[0].rows.start == 0 {
+                pixels = shot.take(&stack::at_layer(material, layers, layer)?)?;
+                progress.advance(1);
+            }
+            paint::fill(blocks, &whole, |part, samples| {
+                let start = 3 * width * part.window.y as usize;
+                samples.copy_from_slice(&pixels[start..][..samples.len()]);
+                Ok(())
+            })?;
+            Ok(())
+        })?;
+        drop(progress);
         let report = json!({
             "ok": true, "file": self.out.0.to_string_lossy(), "backend": "cpu",
             "width": width, "height": height, "channels": 3, "samples": shot.side * shot.side,
@@ -180,43 +150,6 @@ impl Render {
         });
         console.result("", report)?;
         Ok(Verdict::Passed)
-    }
-
-    /// How a KTX2 holds the output. Floats need no range.
-    fn texture(&self, material: &Material, name: &str, console: Console) -> Result<Storage> {
-        if self.bits.map_or(name == "height", |bits| bits == 16) {
-            if self.range.is_some() {
-                return Err(usage("this KTX2 holds floats; --range needs --bits 8"));
-            }
-            let levels = Levels { encoding: Encoding::Linear(Interval::UNIT), sixteen_bits: true };
-            return Ok(Storage::Ktx2(levels, Content::Plain));
-        }
-        Ok(Storage::Ktx2(self.levels(material, name, console)?, Content::Plain))
-    }
-
-    /// How the PNG holds the output. A range that the user could not guess is announced.
-    fn levels(&self, material: &Material, name: &str, console: Console) -> Result<Levels> {
-        let sixteen_bits = self.bits.map_or(name == "height", |bits| bits == 16);
-        if let Some([low, high]) = self.range {
-            return Ok(Levels {
-                encoding: Encoding::Linear(Interval::new(low, high)),
-                sixteen_bits,
-            });
-        }
-        let found = material.levels(name)?;
-        let levels = Levels { encoding: found.encoding, sixteen_bits };
-        let origin = match found.source {
-            RangeSource::Standard => return Ok(levels),
-            RangeSource::Guaranteed => "its guaranteed range",
-            RangeSource::UnitSquare => "its guaranteed range over the unit square",
-            RangeSource::Sampled => "its sampled range over the unit square",
-        };
-        let Interval { low, high } = levels.range();
-        console.note(&format!(
-            "`{name}` is mapped from [{}, {}], {origin}; --range chooses another",
-            low as f32, high as f32
-        ));
-        Ok(levels)
     }
 }
 
