@@ -31,10 +31,11 @@ async function open(t, url) {
 }
 
 /** Starts the development server, and gives its address. */
-async function serve(t) {
+async function serve(t, plugins = []) {
   const server = await vite.createServer({
     root: PROJECT,
     logLevel: "silent",
+    plugins,
     server: { host: "127.0.0.1", port: 0 },
   });
   t.after(async () => {
@@ -136,6 +137,19 @@ test("an edit reaches the materials on the page without a reload, or else the ov
   edit("ground.yaml", /params:([^]*)dim\(1\)/, "params:\n  extra: 0.5$1extra");
   await shows(page, [0, HALF, 0]);
   assert.equal(await page.evaluate(() => app.copy.params.extra), 0.5);
+});
+
+test("an edit that follows another at once is not lost", async (t) => {
+  // Like a formatter, this saves again as soon as the first edit has been compiled.
+  const formatter = {
+    name: "formatter",
+    transform(code, id) {
+      if (id.includes("ground.yaml") && code.includes("#0000ff")) edit("ground.yaml", "#0000ff", "#00ff00");
+    },
+  };
+  const page = await open(t, await serve(t, [formatter]));
+  edit("ground.yaml", "#ff0000", "#0000ff");
+  await shows(page, GREEN);
 });
 
 test("an edit reaches a material of WebGPURenderer", async (t) => {

@@ -22,6 +22,8 @@ import { HOT, declarations, forBuild, forDevelopment } from "./module.js";
 const YAML = /\.ya?ml$/i;
 /** What the id of a material ends in, so that plugins for other YAML files pass it by. */
 const CLAIM = "?matgraph";
+/** Vite's watcher drops a change that comes within 50 ms of the last, as a formatter's does. */
+const RECHECK_MS = 100;
 
 /** @param {string} id */
 async function isOurs(id) {
@@ -55,6 +57,11 @@ export default function matgraph({ target = "three", declarations: writesDeclara
   let server;
   /** The files that each material asked for, found or not. @type {Map<string, Set<string>>} */
   const dependencies = new Map();
+  /** @type {Map<string, NodeJS.Timeout>} */
+  const rechecks = new Map();
+
+  /** @param {string} file */
+  const readersOf = (file) => [...dependencies].filter(([, files]) => files.has(file)).map(([id]) => id);
 
   /**
    * @param {string} file
@@ -121,10 +128,19 @@ export default function matgraph({ target = "three", declarations: writesDeclara
       }
     },
 
+    // Vite waits for this, so no material has read the file anew yet.
+    async watchChange(file) {
+      if (!server || readersOf(file).length === 0) return;
+      const contents = () => readFile(file, "latin1").catch(() => undefined);
+      const reported = await contents();
+      const recheck = async () => reported === (await contents()) || server?.watcher.emit("change", file);
+      clearTimeout(rechecks.get(file));
+      rechecks.set(file, setTimeout(recheck, RECHECK_MS).unref());
+    },
+
     hotUpdate({ file, modules }) {
       const { moduleGraph, hot } = this.environment;
-      const ids = [...dependencies].filter(([, files]) => files.has(file)).map(([id]) => id);
-      const materials = ids.flatMap((id) => moduleGraph.getModuleById(id) ?? []);
+      const materials = readersOf(file).flatMap((id) => moduleGraph.getModuleById(id) ?? []);
       // Vite sends no update for a module that has never compiled.
       if (materials.some(({ isSelfAccepting }) => isSelfAccepting === undefined))
         hot.send({ type: "full-reload" });
