@@ -65,17 +65,14 @@ impl<M: Machine, const D: usize, const SLOPED: bool> Noise<M, D> for Cubic<M, D,
 }
 
 impl<M: Machine, const D: usize, const SLOPED: bool> Cubic<M, D, SLOPED> {
-    /// The low and the high side along axis 1, blended along the others, in two or three
-    /// dimensions: the value of each and its slope. Each is linear along axis 1, so a whole column
-    /// of pixels can share them.
+    /// The low side along axis 1, blended along the others, in two or three dimensions: its value
+    /// and its slope. It is linear along axis 1, so a whole column of pixels can share it.
     #[inline(always)]
-    pub fn sides(&self, m: M, multiplier: M::U) -> [(M::F, M::F); 2] {
+    pub fn low_side(&self, m: M, multiplier: M::U) -> [M::F; 2] {
         let channel = Channel::new(self, m, multiplier);
-        per_axis!(2, side => {
-            let near = channel.edge(2 * side);
-            let side = if D == 2 { near } else { channel.along(2, near, channel.edge(2 * side + 4)) };
-            (side.value, side.gradient[1])
-        })
+        let near = channel.edge(0);
+        let side = if D == 2 { near } else { channel.along(2, near, channel.edge(4)) };
+        [side.value, side.gradient[1]]
     }
 }
 

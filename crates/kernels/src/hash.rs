@@ -68,8 +68,13 @@ pub fn gradient<M: Machine, const D: usize>(m: M, hash: M::U) -> [M::F; D] {
 }
 
 /// The subtraction flips the doubling bit and turns the top two bits into an independent sign.
+/// Both forms give the same bits.
 #[inline(always)]
 fn planar<M: Machine>(m: M, hash: M::U) -> [M::U; 2] {
+    if m.fuses_logic() {
+        let kept = m.uint(SIGN | DOUBLE);
+        return [(hash & kept) | m.uint(TWO), ((hash + m.uint(TWO)) & kept) ^ m.uint(TWO | DOUBLE)];
+    }
     let [bits] = m.uints("bits", [hash & m.uint(SIGN | TWO | DOUBLE)]);
     [bits | m.uint(TWO), (m.uint(DOUBLE) - bits) | m.uint(TWO)]
 }

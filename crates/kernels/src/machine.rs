@@ -77,6 +77,12 @@ pub trait Machine: Copy {
     /// Whether work that matters only under `condition` has to run.
     fn may_hold(self, condition: Self::B) -> bool;
 
+    /// Whether two bitwise operations in a row cost no more than one.
+    #[inline(always)]
+    fn fuses_logic(self) -> bool {
+        false
+    }
+
     /// `2^x`, for `x` in [-126, 127].
     #[inline(always)]
     fn exp2(self, x: Self::F) -> Self::F {

@@ -52,6 +52,7 @@ impl View {
     }
 
     /// The same pixel, for the reference evaluator.
+    #[doc(hidden)]
     pub fn point(&self, column: u32, row: u32) -> Point {
         let [u, v] = self.uv(column, row);
         Point::at([u, v, self.z]).with_pixel(self.pixel())

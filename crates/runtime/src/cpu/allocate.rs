@@ -34,7 +34,6 @@ pub(super) fn registers(mut tape: Tape) -> Tape {
                 allocator.call(call);
                 true
             }
-            #[cfg(target_arch = "x86_64")]
             Instruction::Native(routine) => {
                 routine
                     .outputs

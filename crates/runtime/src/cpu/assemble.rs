@@ -280,7 +280,7 @@ impl Assembler<'_> {
                 && is_uniform
                 && is_constant(&jitter)
                 && grid::has_path(kernel, position, fields)
-                && grid::suits(kernel, position, !periods.is_empty(), &Tile::typical(pixel))
+                && grid::suits(kernel, position, &Tile::typical(pixel))
         });
         let at = match affine {
             Some(_) => Turn::Grid(self.grid.len()),
@@ -331,12 +331,9 @@ impl Assembler<'_> {
             }
         }
         match affine {
-            Some(position) => self.grid.push(GridCall {
-                call,
-                position,
-                #[cfg(target_arch = "x86_64")]
-                pixel_by_pixel: Default::default(),
-            }),
+            Some(position) => {
+                self.grid.push(GridCall { call, position, pixel_by_pixel: Default::default() })
+            }
             None => self.instructions.push(Instruction::Call(Box::new(call))),
         }
     }

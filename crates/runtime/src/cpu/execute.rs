@@ -9,6 +9,7 @@ use super::tile::Tile;
 use super::{grid, lattice};
 use crate::Points;
 use fearless_simd::prelude::*;
+use matgraph_ir::Atlas;
 use matgraph_kernels::{Lanes, Machine};
 use std::ops::Range;
 
@@ -60,7 +61,7 @@ impl Source<'_> {
 
     /// Writes one coordinate of some samples.
     #[inline(always)]
-    fn gather(self, samples: Range<usize>, axis: usize, words: &mut [f32]) {
+    fn gather<S: Simd>(self, m: Lanes<S>, samples: Range<usize>, axis: usize, words: &mut [f32]) {
         #[inline(always)]
         fn column<const N: usize, const AXIS: usize>(points: &[[f32; N]], words: &mut [f32]) {
             for (word, point) in words.iter_mut().zip(points) {
@@ -69,7 +70,7 @@ impl Source<'_> {
         }
         let (words, spare) = words.split_at_mut(samples.len());
         match self {
-            Self::Tile(tile) => tile.gather(samples.start, axis, words),
+            Self::Tile(tile) => tile.gather(m, samples.start, axis, words),
             Self::Surface(points) => SurfacePoint::gather(&points[samples], axis, words),
             Self::Points(points) => match (points.slice(samples), axis) {
                 (Points::Uv(points), 0) => column::<2, 0>(points, words),
@@ -94,39 +95,54 @@ pub(super) fn run<S: Simd>(
     mut to: Destination,
 ) {
     let count = source.len();
+    let (mut instructions, mut last) = (&tape.instructions[..], None);
     if let Source::Tile(tile) = source {
         registers.focus(0..count);
         if grid::run(m, tape, tile, registers, &mut to) {
             return;
         }
+    } else if let [others @ .., Instruction::Native(routine)] = instructions
+        && matches!(tape.outputs[..], [only] if routine.outputs == [only])
+        && count == tape.block()
+    {
+        // A whole block of one channel is laid out as its register is.
+        (instructions, last) = (others, Some(routine));
     }
     if !tape.instructions.is_empty() {
         outlined!(
             m,
             for first in (0..count).step_by(tape.block()) {
                 registers.upcoming = [source.next_points(), to.stream(first, tape.outputs.len())];
-                run_block(m, tape, registers, source, first..count.min(first + tape.block()));
+                let samples = first..count.min(first + tape.block());
+                run_block(m, instructions, &tape.atlas, registers, source, samples);
             }
         );
     }
-    output::copy(m, registers, &tape.outputs, to);
+    match last {
+        Some(routine) => {
+            registers.upcoming[1] = [to.out.as_ptr_range().end.addr(), WIDEST];
+            routine.run(registers, Some(to.out));
+        }
+        None => output::copy(m, registers, &tape.outputs, to),
+    }
 }
 
 #[inline(always)]
 fn run_block<S: Simd>(
     m: Lanes<S>,
-    tape: &Tape,
+    instructions: &[Instruction],
+    atlas: &Atlas,
     registers: &mut Registers,
     source: Source,
     samples: Range<usize>,
 ) {
     registers.focus(samples.clone());
     let mut next = 0;
-    while let Some(instruction) = tape.instructions.get(next) {
+    while let Some(instruction) = instructions.get(next) {
         next += 1;
         match *instruction {
             Instruction::Coordinate { axis, out } => {
-                source.gather(samples.clone(), axis, registers.words(out))
+                source.gather(m, samples.clone(), axis, registers.words(out))
             }
             Instruction::Map { operation, operands, out } => {
                 operation::map(m, operation, Block { registers, operands, out })
@@ -148,13 +164,12 @@ fn run_block<S: Simd>(
                         .iter_mut()
                         .enumerate()
                     {
-                        *word = tape.atlas.fetch(x[lane].into(), y[lane].into(), channel) as f32;
+                        *word = atlas.fetch(x[lane].into(), y[lane].into(), channel) as f32;
                     }
                 }
             }
             Instruction::Resume => {}
-            #[cfg(target_arch = "x86_64")]
-            Instruction::Native(ref routine) => routine.run(registers),
+            Instruction::Native(ref routine) => routine.run(registers, None),
         }
     }
 }

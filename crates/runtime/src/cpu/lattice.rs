@@ -13,8 +13,8 @@ use matgraph_kernels::lattice::{Lattice, MAX_PERIODS, Period};
 use matgraph_kernels::noise::{Noise, Sample};
 use matgraph_kernels::{Lanes, Machine, cubic, hash, per_axis, simplex::Simplex};
 
-/// On x86-64, noises run as native code instead.
-const SPECIALIZES: bool = cfg!(not(target_arch = "x86_64"));
+/// Where there is native code, noises run as that instead.
+const SPECIALIZES: bool = !super::native::IS_SUPPORTED;
 
 pub(super) fn call<S: Simd>(m: Lanes<S>, call: &Call, registers: &Registers) {
     match (call.kernel, call.position.len()) {
@@ -169,9 +169,8 @@ fn noise<S: Simd, const D: usize, N: Noise<Lanes<S>, D>>(
     registers: &Registers,
 ) {
     let channels = (0..4).rposition(|index| call.wants(index)).map_or(0, |last| last + 1);
-    let with_slopes = (0..4).any(|index| call.wants_slope(index));
     let is_plain = call.is_plain();
-    match (channels, with_slopes) {
+    match (channels, call.has_slopes()) {
         (1, false) if const { SPECIALIZES && (D == 2 || D == 3) } && is_plain => {
             outlined!(m, noise_loop::<_, D, N>(m, call, registers, 1, false, false))
         }

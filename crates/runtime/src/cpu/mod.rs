@@ -1,15 +1,15 @@
 //! The CPU engine: a tape of instructions, each run over a whole block of samples.
 //!
-//! A block is large enough to hide the cost of interpreting and small enough to stay in cache, so
-//! the time goes to kernels that LLVM compiled for each instruction set. Tiles of blocks are laid
-//! over the whole image, whatever the window, so no bit of a result depends on windows or threads.
+//! In an image, kernel calls at affine positions run first, on the paths of [`grid`]. The rest is
+//! compiled by [`native`] where that can be done, and is otherwise interpreted, in blocks that stay
+//! in cache. Tiles are laid over the whole image, whatever the window, so no bit of a result depends
+//! on windows or threads.
 
 mod allocate;
 mod assemble;
 mod execute;
 mod grid;
 mod lattice;
-#[cfg(target_arch = "x86_64")]
 mod native;
 mod operation;
 mod output;
@@ -30,7 +30,7 @@ use output::Destination;
 use rayon::prelude::*;
 use registers::Registers;
 use std::sync::{Arc, OnceLock};
-use tape::{Tape, WIDEST};
+use tape::Tape;
 use tile::Tile;
 
 /// An instruction set that this machine can run.
@@ -39,7 +39,6 @@ pub struct SimdLevel {
     /// Its usual name, such as `avx2`.
     pub name: &'static str,
     level: Level,
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     may_compile: bool,
 }
 
@@ -49,10 +48,15 @@ impl SimdLevel {
     }
 
     /// What native code is compiled for, if any is.
-    #[cfg(target_arch = "x86_64")]
     fn isa(self) -> Option<native::Isa> {
-        self.level.as_avx2().filter(|_| self.may_compile)?;
-        Some(self.level.as_avx512().map_or(native::Isa::Avx2, |_| native::Isa::Avx512))
+        match self.level {
+            _ if !self.may_compile => None,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(_) => Some(native::Isa::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(_) => Some(native::Isa::Avx2),
+            _ => None,
+        }
     }
 
     /// Every level that this machine can run, the widest first.
@@ -94,7 +98,6 @@ pub struct Evaluator {
     /// Each is compiled when it is first needed.
     for_images: OnceLock<Arc<Tape>>,
     for_points: OnceLock<Arc<Tape>>,
-    #[cfg(target_arch = "x86_64")]
     for_one_point: OnceLock<Option<Arc<native::PointRoutine>>>,
 }
 
@@ -113,7 +116,6 @@ impl Evaluator {
             level,
             for_images: OnceLock::new(),
             for_points: OnceLock::new(),
-            #[cfg(target_arch = "x86_64")]
             for_one_point: OnceLock::new(),
         }
     }
@@ -127,9 +129,9 @@ impl Evaluator {
     pub fn prepare(&self) {
         for tape in [self.for_images(), self.for_points()] {
             Registers::with(tape, tape.tile[0] * tape.tile[1], |_| {});
-            #[cfg(target_arch = "x86_64")]
             native::prepare(tape);
         }
+        grid::prepare();
         self.at([0.0; 3], &mut vec![0.0; self.channels()]);
     }
 
@@ -140,7 +142,8 @@ impl Evaluator {
 
     /// Where most cells are too small for their grid paths, it is quicker to try none.
     fn for_view(&self, view: &View) -> &Tape {
-        let (tape, tile) = (self.for_images(), Tile::typical(view.pixel()));
+        let (tape, tile) =
+            (self.for_images(), Tile::new(view, Tile::shape(view, [Tile::MOST_ROWS; 2]), 0, 0));
         let suited = tape.grid.iter().filter(|call| call.suits(&tile)).count();
         if 2 * suited < tape.grid.len() { self.for_points() } else { tape }
     }
@@ -166,7 +169,6 @@ impl Evaluator {
     #[inline]
     pub fn at(&self, position: [f32; 3], out: &mut [f32]) {
         assert_eq!(out.len(), self.channels(), "the buffer must fit the channels");
-        #[cfg(target_arch = "x86_64")]
         if let Some(routine) = self.for_one_point.get_or_init(|| {
             self.level.isa()?;
             native::for_one_point(&assemble::tape(&self.flat, Layout::Points)).map(Arc::new)
@@ -202,6 +204,7 @@ impl Evaluator {
             rayon::iter::once(head)
                 .chain(rest.par_chunks_mut(rows as usize * row_length))
                 .enumerate()
+                .with_max_len(1)
                 .for_each(strip);
         } else {
             std::iter::once(head)
@@ -224,7 +227,7 @@ impl Evaluator {
                 let (from, to) = (tile_left.max(left), (tile_left + width).min(right));
                 let out = &mut out[(from - left) * self.channels()..];
                 let (columns, rows) = (from - tile_left..to - tile_left, rows.clone());
-                let to = Destination { out, pitch, columns, rows, line_pitch: tile.at(WIDEST, 0) };
+                let to = Destination { out, pitch, columns, rows, height: tile.rows };
                 run(self.level.level, tape, registers, Source::Tile(&tile), to);
             }
         });
@@ -251,10 +254,8 @@ impl Evaluator {
     }
 }
 
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut, unused_variables))]
 fn compile(flat: &Flat, layout: Layout, level: SimdLevel) -> Tape {
     let mut tape = assemble::tape(flat, layout);
-    #[cfg(target_arch = "x86_64")]
     if let Some(isa) = level.isa() {
         native::compile(&mut tape, isa);
     }
@@ -268,7 +269,13 @@ fn run(level: Level, tape: &Tape, registers: &mut Registers, source: Source, to:
 /// Runs a batch of points.
 fn run_list(level: Level, tape: &Tape, source: Source, out: &mut [f32]) {
     Registers::with(tape, source.len(), |registers| {
-        run(level, tape, registers, source, Destination::list(source.len(), out));
+        run(
+            level,
+            tape,
+            registers,
+            source,
+            Destination::list(source.len(), tape.outputs.len(), out),
+        );
     });
 }
 

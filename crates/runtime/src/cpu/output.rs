@@ -7,82 +7,60 @@ use fearless_simd::prelude::*;
 use matgraph_kernels::{Lanes, math, per_axis};
 use std::ops::Range;
 
+/// Memory takes this many rows in step as quickly as one, and twice as many five times slower.
+const ROWS_AT_ONCE: usize = 8;
+
 /// Where the wanted part of a batch goes.
 pub(super) struct Destination<'a> {
     /// The floats from those of the first sample on.
     pub out: &'a mut [f32],
     /// The floats from the start of one row to the next.
     pub pitch: usize,
-    /// The wanted samples of a tile. A list is one row.
+    /// The wanted samples of a tile.
     pub columns: Range<usize>,
     pub rows: Range<usize>,
-    /// The samples of the batch from one line of a row to its next.
-    pub line_pitch: usize,
+    /// The rows of the whole tile.
+    pub height: usize,
 }
 
 impl<'a> Destination<'a> {
-    /// For the first samples of a batch, in order.
-    pub fn list(length: usize, out: &'a mut [f32]) -> Self {
-        Self { out, pitch: 0, columns: 0..length, rows: 0..1, line_pitch: WIDEST }
-    }
-
-    pub fn reborrow(&mut self) -> Destination<'_> {
-        Destination {
-            out: self.out,
-            columns: self.columns.clone(),
-            rows: self.rows.clone(),
-            ..*self
-        }
+    /// For the samples of a list, which is one strip whose last row may be short.
+    pub fn list(length: usize, channels: usize, out: &'a mut [f32]) -> Self {
+        let height = length.div_ceil(WIDEST);
+        Self { out, pitch: WIDEST * channels, columns: 0..WIDEST, rows: 0..height, height }
     }
 
     /// Where the results of a block go, for [`Registers::upcoming`].
     pub fn stream(&self, first: usize, channels: usize) -> [usize; 2] {
-        let column = (first / self.line_pitch * WIDEST).saturating_sub(self.columns.start);
-        let step = if self.pitch == 0 { WIDEST * channels } else { self.pitch };
-        [self.out.as_ptr().wrapping_add(column * channels).addr(), step]
-    }
-
-    /// The floats of some pixels of one channel, if all are wanted.
-    #[inline(always)]
-    pub fn whole(&mut self, left: usize, row: usize, count: usize) -> Option<&mut [f32]> {
-        let Self { columns, rows, .. } = self;
-        if !(rows.contains(&row) && columns.start <= left && left + count <= columns.end) {
-            return None;
-        }
-        Some(&mut self.out[(row - rows.start) * self.pitch + left - columns.start..][..count])
-    }
-
-    /// Puts the wanted ones of some pixels of one channel.
-    pub fn put_clipped(&mut self, left: usize, row: usize, pixels: &[f32]) {
-        let (from, to) = (left.max(self.columns.start), self.columns.end.min(left + pixels.len()));
-        if from < to
-            && let Some(out) = self.whole(from, row, to - from)
-        {
-            out.copy_from_slice(&pixels[from - left..to - left]);
-        }
+        let (strip, row) = (first / WIDEST / self.height, first / WIDEST % self.height);
+        let column = (strip * WIDEST).saturating_sub(self.columns.start);
+        let offset = row.saturating_sub(self.rows.start) * self.pitch + column * channels;
+        [self.out.as_ptr().wrapping_add(offset).addr(), self.pitch]
     }
 
     /// `write` gives the floats of some samples of a line, `channels` for each, from a first one on.
     #[inline(always)]
     fn copy(self, channels: usize, write: impl Fn(usize, &mut [f32])) {
-        let (skipped, length) = (self.columns.start % WIDEST, self.columns.len());
-        let head = (skipped.wrapping_neg() % WIDEST).min(length);
-        for (index, row) in self.rows.enumerate() {
-            let mut line = self.columns.start / WIDEST * self.line_pitch + row * WIDEST;
-            let out = &mut self.out[index * self.pitch..][..length * channels];
-            let (partial, out) = out.split_at_mut(head * channels);
-            if head > 0 {
-                write(line + skipped, partial);
-                line += self.line_pitch;
-            }
-            let mut whole = out.chunks_exact_mut(WIDEST * channels);
-            for out in &mut whole {
-                write(line / WIDEST * WIDEST, out);
-                line += self.line_pitch;
-            }
-            let rest = whole.into_remainder();
-            if !rest.is_empty() {
-                write(line, rest);
+        let Self { out, pitch, columns, rows, height } = self;
+        let at_once = if columns.len() > WIDEST { ROWS_AT_ONCE } else { height };
+        for top in rows.clone().step_by(at_once) {
+            for strip in columns.start / WIDEST..columns.end.div_ceil(WIDEST) {
+                let (from, to) =
+                    (columns.start.max(strip * WIDEST), columns.end.min((strip + 1) * WIDEST));
+                let (mut line, length) = ((strip * height + top) * WIDEST, (to - from) * channels);
+                let out =
+                    &mut out[(top - rows.start) * pitch + (from - columns.start) * channels..];
+                for out in out.chunks_mut(pitch).take(at_once.min(rows.end - top)) {
+                    if length == WIDEST * channels
+                        && let Some(out) = out.get_mut(..WIDEST * channels)
+                    {
+                        write(line / WIDEST * WIDEST, out);
+                    } else {
+                        let length = length.min(out.len());
+                        write(line + from % WIDEST, &mut out[..length]);
+                    }
+                    line += WIDEST;
+                }
             }
         }
     }

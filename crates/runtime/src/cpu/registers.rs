@@ -8,24 +8,24 @@ use matgraph_kernels::{Lanes, Machine};
 use std::{cell::RefCell, marker::PhantomData, ops::Range, ptr::NonNull, slice, thread::LocalKey};
 
 /// Memory that a thread keeps for its next query.
-pub(super) type Scratch = RefCell<Vec<Line>>;
+pub(super) type Scratch<T = Line> = RefCell<Vec<T>>;
 
 thread_local! {
     static SCRATCH: Scratch = const { RefCell::new(Vec::new()) };
 }
 
-/// Lends at least `lines` of scratch memory, with whatever was last in it.
+/// Lends `length` items of scratch memory, with whatever was last in them.
 #[inline(always)]
-pub(super) fn with_scratch<R>(
-    scratch: &'static LocalKey<Scratch>,
-    lines: usize,
-    body: impl FnOnce(&mut [Line]) -> R,
+pub(super) fn with_scratch<T: Default, R>(
+    scratch: &'static LocalKey<Scratch<T>>,
+    length: usize,
+    body: impl FnOnce(&mut [T]) -> R,
 ) -> R {
     scratch.with_borrow_mut(|scratch| {
-        if scratch.len() < lines {
-            scratch.resize(lines, Line::default());
+        if scratch.len() < length {
+            scratch.resize_with(length, T::default);
         }
-        body(scratch)
+        body(&mut scratch[..length])
     })
 }
 

@@ -70,7 +70,6 @@ pub(super) enum Instruction {
     },
     Resume,
     /// Several of these, compiled.
-    #[cfg(target_arch = "x86_64")]
     Native(Box<super::native::Routine>),
 }
 
@@ -113,7 +112,6 @@ pub(super) struct Call {
 pub(super) struct GridCall {
     pub call: Call,
     pub position: Vec<Affine>,
-    #[cfg(target_arch = "x86_64")]
     pub pixel_by_pixel: super::native::LoneCall,
 }
 
@@ -134,7 +132,6 @@ pub(super) struct Sum {
 
 impl Instruction {
     /// The places that it reads.
-    #[cfg(target_arch = "x86_64")]
     pub fn operands(&self) -> Vec<Place> {
         match self {
             Self::Coordinate { .. } | Self::Resume => Vec::new(),
@@ -168,6 +165,11 @@ impl Call {
         self.sums[index][1..].iter().any(Option::is_some)
     }
 
+    /// Whether any slope at all is written.
+    pub fn has_slopes(&self) -> bool {
+        (0..4).any(|index| self.wants_slope(index))
+    }
+
     /// Whether this value or a slope of it is written.
     pub fn wants(&self, index: usize) -> bool {
         self.sums[index].iter().any(Option::is_some)
@@ -190,6 +192,6 @@ impl Tape {
     /// first-level cache, but enough to hide the cost of interpreting.
     #[inline(always)]
     pub fn block(&self) -> usize {
-        if self.registers > 12 { 256 } else { self.tile[1] * WIDEST }
+        if self.registers > 12 { 256 } else { 1024 }
     }
 }

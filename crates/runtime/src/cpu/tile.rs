@@ -7,7 +7,9 @@ use super::tape::{Affine, WIDEST};
 use crate::{View, Window};
 use fearless_simd::prelude::*;
 use matgraph_kernels::{Lanes, Machine, per_axis};
+use std::hint::black_box;
 
+#[derive(Clone, Copy)]
 pub(super) struct Tile {
     pub columns: usize,
     pub rows: usize,
@@ -115,16 +117,23 @@ impl Tile {
     /// Writes one component of `position` from the sample `first` on, rounded once from double
     /// precision.
     #[inline(always)]
-    pub fn gather(&self, first: usize, axis: usize, words: &mut [f32]) {
+    pub fn gather<S: Simd>(&self, m: Lanes<S>, first: usize, axis: usize, words: &mut [f32]) {
         let (mut strip, mut top) = (first / WIDEST / self.rows, first / WIDEST % self.rows);
         let mut lines = words.as_chunks_mut::<WIDEST>().0;
+        let along = |axis: usize, first: usize| per_axis!(WIDEST, index => (self.first[axis] + self.steps[axis] * (real(first) + real(index))) as f32);
         while !lines.is_empty() {
-            let (own, rest) = lines.split_at_mut(lines.len().min(self.rows - top));
+            let count = lines.len().min(self.rows - top);
+            let (own, rest) = lines.split_at_mut(count);
             match axis {
-                0 => own.fill(per_axis!(WIDEST, lane => (self.first[0] + self.steps[0] * real(strip * WIDEST + lane)) as f32)),
+                0 => own.fill(along(0, strip * WIDEST)),
                 1 => {
-                    for (row, line) in (top..).zip(own) {
-                        *line = [(self.first[1] + self.steps[1] * real(row)) as f32; WIDEST];
+                    for (first, lines) in (top..).step_by(WIDEST).zip(own.chunks_mut(WIDEST)) {
+                        // Left to itself, LLVM converts, or else scatters, one word at a time.
+                        for (line, &v) in lines.iter_mut().zip(black_box(&along(1, first))) {
+                            for words in line.chunks_exact_mut(S::f32s::LEN) {
+                                S::f32s::splat(m.0, v).store_slice(words);
+                            }
+                        }
                     }
                 }
                 _ => own.fill([self.first[2] as f32; WIDEST]),

@@ -22,8 +22,9 @@ const FIELDS: [&str; 16] = [
     "fbm(warp(uv * 2, strength=0.3), octaves=2)",
 ];
 
+/// It is wider than a tile, since only whole tiles are painted straight into the output.
 fn odd_view() -> View {
-    View { region: [-0.4, -0.3, 0.5, 0.3], z: 0.37, ..View::new(203, 141) }
+    View { region: [-0.4, -0.3, 0.5, 0.3], z: 0.37, ..View::new(299, 101) }
 }
 
 #[test]
@@ -53,10 +54,14 @@ fn cells_of_any_size_match_the_reference() {
         "fbm(P, basis=value, octaves=3) + uv.x",
         "noise(vec3(P, 0.4), basis=perlin, channels=2)",
         "cellular(P).f1",
+        "cellular(P + P.yx * vec2(0.4, -0.4)).f1",
+        "cellular(P, metric=manhattan).f1",
         "cellular(P + P.yx * 0.3, metric=chebyshev).f1",
     ];
-    let view = View::new(83, 70);
-    for field in fields {
+    let wide = View { region: [0.0, 1.0, 1.0, 0.85], ..View::new(290, 37) };
+    for (field, view) in
+        fields.into_iter().flat_map(|field| [(field, View::new(83, 70)), (field, wide)])
+    {
         for cells in [0.5, 2.0, 5.0, 9.0, 25.0, 70.0] {
             let subject = Subject::of(&field.replace('P', &format!("(uv * {cells:?})")));
             let exact = subject.exact(pixels(&view));
@@ -73,7 +78,7 @@ fn one_point_has_the_bits_that_it_has_in_a_batch() {
     // So many values are live at once that some have to leave their registers.
     let terms: Vec<_> = (1..50).map(|index| format!("sin(uv.x * {index})")).collect();
     let crowded = format!("({}) * cellular(uv).edge + {}", terms.join(" + "), terms.join(" * "));
-    let points = random_points(100, 3.0);
+    let points = random_points(1100, 3.0);
     for field in FIELDS.into_iter().chain([crowded.as_str()]) {
         let subject = Subject::of(field);
         let (evaluator, batch) = (subject.evaluator(false, [0.0; 2]), subject.sample(&points));
@@ -93,12 +98,17 @@ fn windows_and_threads_change_no_bit() {
         let evaluator = subject.evaluator(true, view.pixel());
         let (whole, channels) = (render(&evaluator, &view), evaluator.channels());
         assert_eq!(whole, one_thread.install(|| render(&evaluator, &view)), "{field}");
-        for (x, y, width, height) in
-            [(0, 0, 77, 50), (77, 0, 126, 50), (0, 50, 77, 91), (77, 50, 126, 91), (130, 99, 1, 1)]
-        {
+        for (x, y, width, height) in [
+            (0, 0, 77, 50),
+            (77, 0, 222, 50),
+            (0, 50, 77, 51),
+            (77, 50, 222, 51),
+            (0, 64, 260, 37),
+            (130, 99, 1, 1),
+        ] {
             let part = render(&evaluator, &View { window: Window { x, y, width, height }, ..view });
             for (row, part) in part.chunks(width as usize * channels).enumerate() {
-                let first = ((y as usize + row) * 203 + x as usize) * channels;
+                let first = ((y as usize + row) * 299 + x as usize) * channels;
                 assert_eq!(part, &whole[first..first + part.len()], "{field}");
             }
         }
@@ -166,9 +176,9 @@ fn double_precision_is_smooth_far_out_and_close_up() {
 fn no_finite_coordinate_gives_a_nan() {
     let far = [1e7, -3e9, 1e20, f32::MAX, f32::MIN, 1e-40];
     let points: Vec<_> = far.iter().flat_map(|&x| far.map(|y| [x, y, x])).collect();
-    for field in FIELDS {
+    for field in FIELDS.into_iter().chain(["uv.x * uv.y - uv.x * position.z"]) {
         let subject = Subject::of(field);
-        assert!(subject.sample(&points).iter().all(|x| x.is_finite()), "{field}");
+        assert!(subject.sample(&points.repeat(30)).iter().all(|x| x.is_finite()), "{field}");
         for region in [
             [0.0, 0.0, 3e38, 3e38],
             [1e12, -1e30, 1e12 + 1.0, 1e30],

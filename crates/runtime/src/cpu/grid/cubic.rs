@@ -1,229 +1,246 @@
 //! Perlin and value noise where axis 1 follows the rows and no other axis does.
 //!
-//! Down a column, the noise in one cell is a blend of two straight lines. Those are found once
-//! for the column, which leaves one or two multiply-adds for each pixel and octave.
+//! Down a column, the noise in one cell is a blend of two straight lines, and the next cell shares
+//! one of them. That leaves one or two multiply-adds for each pixel and octave.
 
-use super::canvas::{Canvas, SPAN};
-use super::{set_bits, splat};
+use super::canvas::Canvas;
+use super::{MOST_OCTAVES, set_bits, splat};
 use crate::cpu::execute::outlined;
 use crate::cpu::lattice::Seeding;
-use crate::cpu::registers::Registers;
-use crate::cpu::tape::{Affine, Call, GridCall};
+use crate::cpu::registers::{Registers, Scratch, with_scratch};
+use crate::cpu::tape::{GridCall, Line};
 use crate::cpu::tile::{COUNTING, Ramp, Tile, counting, line};
 use fearless_simd::prelude::*;
 use matgraph_kernels::cubic::{Cubic, fade};
+use matgraph_kernels::lattice::{Cell, Lattice};
 use matgraph_kernels::noise::Noise;
 use matgraph_kernels::{Lanes, Machine, hash, per_axis};
-use smallvec::SmallVec;
 
-/// In cells lower than this many rows, finding the lines does not pay.
-const FEWEST_ROWS: f64 = 5.0;
+/// The vectors of a row that are summed at once, and the same at a narrow edge of the image.
+const SPAN: usize = 8;
+const NARROW: usize = 2;
 
-/// Whether the cells of a call are high enough for [`sweep`].
-pub(super) fn is_coarse(position: &[Affine], tile: &Tile) -> bool {
-    tile.ramp(position[1]).down.abs() * FEWEST_ROWS <= 1.0
+/// Where rows skip cells, no line is shared.
+pub(super) fn suits(ramps: &[Ramp]) -> bool {
+    ramps[1].down.abs() <= 1.0
 }
 
-/// Paints one channel of a call that does not repeat, pixel by pixel. All that depends only on the
-/// column leaves the loop, and all that depends only on the row is shared by several vectors.
-fn dense<S: Simd, const D: usize, const SLOPED: bool>(
-    m: Lanes<S>,
-    grid: &GridCall,
-    channel: usize,
-    tile: &Tile,
-    registers: &Registers,
-    mut canvas: Canvas,
-) {
-    outlined!(m, {
-        let seeding = Seeding::<_, D>::load(m, &grid.call, registers, 0, false);
-        let (lattice, weight) = (seeding.lattice(), weight::<S, D, SLOPED>(m, &grid.call, channel));
-        let (ramps, multiplier) =
-            (per_axis!(D, axis => tile.ramp(grid.position[axis])), m.uint(hash::CHANNEL[channel]));
-        for left in (0..tile.columns).step_by(SPAN * S::f32s::LEN) {
-            let across = per_axis!(SPAN, index => across(m, ramps, left + index * S::f32s::LEN));
-            for (row, &number) in COUNTING[..tile.rows].iter().enumerate() {
-                let pixels = per_axis!(SPAN, index => {
-                    let mut p = across[index];
-                    p[1] = line(m, ramps[1].first, ramps[1].down, splat(m, number));
-                    Cubic::<_, D, SLOPED>::locate(&lattice, &lattice.cell(p)).channel(m, multiplier).value * weight
-                });
-                canvas.put(m, tile, left, row, pixels);
-            }
-        }
-    });
+thread_local! {
+    /// Clearing these anew would take longer than painting a small tile.
+    static OCTAVES: Scratch<Octave> = const { Scratch::new(Vec::new()) };
 }
 
-/// The positions in the top row, from a column on.
-#[inline(always)]
-fn across<S: Simd, const D: usize>(m: Lanes<S>, ramps: [Ramp; D], left: usize) -> [S::f32s; D] {
-    per_axis!(D, axis => line(m, ramps[axis].first, ramps[axis].across, counting(m, left)))
+/// Sets this thread's scratch memory aside.
+pub(in crate::cpu) fn prepare() {
+    with_scratch(&OCTAVES, MOST_OCTAVES, |_| {});
 }
 
-#[inline(always)]
-fn weight<S: Simd, const D: usize, const SLOPED: bool>(
-    m: Lanes<S>,
-    call: &Call,
-    channel: usize,
-) -> S::f32s {
-    m.float(f64::from(call.sum(channel, 0).weight) * <Cubic<Lanes<S>, D, SLOPED>>::SCALE)
+/// A number for each row of a tile.
+struct Rows([f32; Tile::MOST_ROWS]);
+
+impl Default for Rows {
+    fn default() -> Self {
+        Self([0.0; _])
+    }
 }
 
-/// One call, over one tile.
-struct Octave<'a, S: Simd, const D: usize> {
-    call: &'a Call,
-    ramps: [Ramp; D],
-    /// For each row: its cell, its height in that, the fade of the height, and their product.
-    cells: [f32; Tile::MOST_ROWS],
-    heights: [f32; Tile::MOST_ROWS],
-    fades: [[f32; Tile::MOST_ROWS]; 2],
+/// One channel of one call, over one tile.
+#[derive(Default)]
+struct Octave {
+    /// For each vector of columns: the line through the top of its cell, then that through the
+    /// bottom less the first. Each is a value at the top and a slope.
+    lines: [[[Line; 2]; 2]; SPAN],
+    /// For each row: its cell, its depth in that, the fade of the depth, and their product.
+    cells: Rows,
+    depths: Rows,
+    fades: [Rows; 2],
     /// A bit for the first row of each cell.
     firsts: u64,
-    /// The low line of the current cell, then the high less the low: each a value and a slope.
-    lines: [[[S::f32s; SPAN]; 2]; 2],
+    /// For each axis, its first coordinate and its step to the next column.
+    across: [[f32; 2]; 3],
+    /// The cells in a row, and 1 or -1 as axis 1 grows or falls down the rows.
+    down: f32,
+    direction: f32,
+    weight: f32,
+    salt: [u32; 3],
+    multiplier: u32,
 }
 
-impl<'a, S: Simd, const D: usize> Octave<'a, S, D> {
-    #[inline(always)]
-    fn new(m: Lanes<S>, grid: &'a GridCall, tile: &Tile) -> Self {
-        let (ramps, zeros) =
-            (per_axis!(D, axis => tile.ramp(grid.position[axis])), [0.0; Tile::MOST_ROWS]);
-        let lines = [[[m.float(0.0); SPAN]; 2]; 2];
-        Self {
-            call: &grid.call,
-            ramps,
-            cells: zeros,
-            heights: zeros,
-            fades: [zeros; 2],
-            firsts: 1,
-            lines,
-        }
-    }
+#[inline(always)]
+fn load<S: Simd>(m: Lanes<S>, line: &Line) -> S::f32s {
+    S::f32s::from_slice(m.0, &line.0[..S::f32s::LEN])
+}
 
+impl Octave {
     #[inline(always)]
-    fn find_rows(&mut self, m: Lanes<S>, count: usize) {
-        let Ramp { first, down, .. } = self.ramps[1];
-        let base = first.floor();
-        for index in 0..count.min(Tile::MOST_ROWS).div_ceil(S::f32s::LEN) {
+    fn start<S: Simd, const D: usize, const SLOPED: bool>(
+        &mut self,
+        m: Lanes<S>,
+        grid: &GridCall,
+        channel: usize,
+        tile: &Tile,
+        registers: &Registers,
+    ) {
+        let ramps = per_axis!(D, axis => tile.ramp(grid.position[axis]));
+        for axis in 0..D {
+            self.across[axis] = [ramps[axis].first as f32, ramps[axis].across as f32];
+            self.salt[axis] = registers.constant(grid.call.salt[axis]).to_bits();
+        }
+        let weight =
+            f64::from(grid.call.sum(channel, 0).weight) * <Cubic<Lanes<S>, D, SLOPED>>::SCALE;
+        (self.weight, self.multiplier) = (weight as f32, hash::CHANNEL[channel]);
+
+        let (direction, down) = (1f64.copysign(ramps[1].down), ramps[1].down.abs());
+        let (first, base) = (ramps[1].first * direction, (ramps[1].first * direction).floor());
+        (self.direction, self.down, self.firsts) = (direction as f32, down as f32, 1);
+        for index in 0..tile.rows.min(Tile::MOST_ROWS).div_ceil(S::f32s::LEN) {
             let slots = index * S::f32s::LEN..(index + 1) * S::f32s::LEN;
             let rows = counting(m, slots.start);
             let y = line(m, first - base, down, rows);
             let (cell, above) =
                 (m.floor(y), m.floor(line(m, first - base, down, rows - m.float(1.0))));
-            let (height, fade) = (y - cell, fade(m, y - cell).0);
-            (cell + m.float(base)).store_slice(&mut self.cells[slots.clone()]);
-            height.store_slice(&mut self.heights[slots.clone()]);
-            fade.store_slice(&mut self.fades[0][slots.clone()]);
-            (height * fade).store_slice(&mut self.fades[1][slots.clone()]);
+            let (depth, fade) = (y - cell, fade(m, y - cell).0);
+            (cell + m.float(base)).store_slice(&mut self.cells.0[slots.clone()]);
+            depth.store_slice(&mut self.depths.0[slots.clone()]);
+            fade.store_slice(&mut self.fades[0].0[slots.clone()]);
+            (depth * fade).store_slice(&mut self.fades[1].0[slots.clone()]);
             self.firsts |= (!m.eq(cell, above)).to_bitmask() << slots.start;
         }
     }
 
-    /// Finds the lines of the cells that hold a row, from a column on.
+    /// Moves the lines of some vectors of columns down to the cell that starts at a row.
     #[inline(always)]
-    fn enter<const SLOPED: bool>(
+    fn enter<S: Simd, const D: usize, const SLOPED: bool>(
         &mut self,
-        m: Lanes<S>,
-        registers: &Registers,
-        channel: usize,
-        [left, row]: [usize; 2],
-        may_wrap: bool,
+        lattice: Lattice<Lanes<S>, D>,
+        [left, vectors, row]: [usize; 3],
     ) {
-        let seeding = Seeding::<_, D>::load(m, self.call, registers, 0, may_wrap);
-        let (lattice, weight) = (seeding.lattice(), weight::<S, D, SLOPED>(m, self.call, channel));
-        for index in 0..SPAN {
-            let mut p = across(m, self.ramps, left + index * S::f32s::LEN);
-            p[1] = splat(m, self.cells[row]);
-            let [low, high] = Cubic::<_, D, SLOPED>::locate(&lattice, &lattice.cell(p))
-                .sides(m, m.uint(hash::CHANNEL[channel]));
-            let [[start, slope], [rise, bend]] = &mut self.lines;
-            (start[index], rise[index]) = (low.0 * weight, (high.0 - low.0) * weight);
-            if SLOPED {
-                (slope[index], bend[index]) = (low.1 * weight, (high.1 - low.1) * weight);
+        let (m, cell) = (lattice.m, self.cells.0[row]);
+        let is_next = row > 0 && cell == self.cells.0[row - 1] + 1.0;
+        let weights = [splat(m, self.weight), splat(m, self.weight * self.direction)];
+        let sides = [splat(m, cell * self.direction), splat(m, (cell + 1.0) * self.direction)];
+        let ramps = per_axis!(D, axis => per_axis!(2, term => splat(m, self.across[axis][term])));
+        let (multiplier, lanes) = (m.uint(self.multiplier), S::f32s::LEN);
+        // The steps of several vectors take turns, since each waits for the one before.
+        let groups = self.lines.as_chunks_mut::<NARROW>().0.iter_mut();
+        for (group, lines) in groups.take(vectors.div_ceil(NARROW)).enumerate() {
+            let cells = per_axis!(NARROW, index => per_axis!(2, side => {
+                let columns = counting(m, left + (group * NARROW + index) * lanes);
+                let mut p = per_axis!(D, axis => m.fma(ramps[axis][1], columns, ramps[axis][0]));
+                p[1] = sides[side];
+                lattice.cell(p)
+            }));
+            let bottoms = per_axis!(NARROW, index => side::<S, D, SLOPED>(&lattice, &cells[index][1], multiplier, weights));
+            let tops = if is_next {
+                per_axis!(NARROW, index => {
+                    let [first, change] = &lines[index];
+                    let [value, slope] = per_axis!(2, term => load(m, &first[term]) + load(m, &change[term]));
+                    [if SLOPED { value + slope } else { value }, slope]
+                })
+            } else {
+                per_axis!(NARROW, index => side::<S, D, SLOPED>(&lattice, &cells[index][0], multiplier, weights))
+            };
+            for index in 0..NARROW {
+                let (top, [value, slope]) = (tops[index], bottoms[index]);
+                let bottom = [if SLOPED { value - slope } else { value }, slope];
+                for term in 0..1 + usize::from(SLOPED) {
+                    top[term].store_slice(&mut lines[index][0][term].0[..lanes]);
+                    (bottom[term] - top[term]).store_slice(&mut lines[index][1][term].0[..lanes]);
+                }
             }
         }
     }
 }
 
-/// Paints the sum of one channel of some coarse calls, or of one that is not.
+/// The line through the low side of a cell: its value there, and its slope.
+#[inline(always)]
+fn side<S: Simd, const D: usize, const SLOPED: bool>(
+    lattice: &Lattice<Lanes<S>, D>,
+    cell: &Cell<Lanes<S>, D>,
+    multiplier: S::u32s,
+    weights: [S::f32s; 2],
+) -> [S::f32s; 2] {
+    let line = Cubic::<_, D, SLOPED>::locate(lattice, cell).low_side(lattice.m, multiplier);
+    per_axis!(2, term => line[term] * weights[term])
+}
+
+/// Paints the sum of one channel of some calls.
 pub(super) fn paint<S: Simd, const D: usize, const SLOPED: bool>(
     m: Lanes<S>,
     calls: &[GridCall],
     channel: usize,
     tile: &Tile,
     registers: &Registers,
-    canvas: Canvas,
-) {
-    if is_coarse(&calls[0].position, tile) {
-        sweep::<S, D, SLOPED>(m, calls, channel, tile, registers, canvas);
-    } else {
-        dense::<S, D, SLOPED>(m, &calls[0], channel, tile, registers, canvas);
-    }
-}
-
-fn sweep<S: Simd, const D: usize, const SLOPED: bool>(
-    m: Lanes<S>,
-    calls: &[GridCall],
-    channel: usize,
-    tile: &Tile,
-    registers: &Registers,
     mut canvas: Canvas,
 ) {
-    outlined!(m, {
-        let (mut octaves, mut firsts) = (SmallVec::<[Octave<S, D>; super::MOST_OCTAVES]>::new(), 0);
-        for (index, call) in calls.iter().enumerate() {
-            octaves.push(Octave::new(m, call, tile));
-            octaves[index].find_rows(m, tile.rows);
-            firsts |= octaves[index].firsts;
-        }
-        let lasts = (firsts >> 1 | 1 << (tile.rows - 1)) & (u64::MAX >> (64 - tile.rows));
-        for left in (0..tile.columns).step_by(SPAN * S::f32s::LEN) {
-            let mut top = 0;
-            for last in set_bits(lasts) {
-                for octave in octaves.iter_mut().filter(|octave| octave.firsts >> top & 1 == 1) {
-                    if octave.call.periods.is_empty() {
-                        octave.enter::<SLOPED>(m, registers, channel, [left, top], false);
-                    } else {
-                        octave.enter::<SLOPED>(m, registers, channel, [left, top], true);
-                    }
-                }
-                band::<S, D, SLOPED>(m, &octaves, [left, top, last], tile, &mut canvas);
-                top = last + 1;
+    with_scratch(&OCTAVES, calls.len(), |octaves| {
+        outlined!(m, {
+            let (mut canvas, tile, mut firsts) = (canvas.reborrow(), *tile, 0);
+            for (octave, grid) in octaves.iter_mut().zip(calls) {
+                octave.start::<S, D, SLOPED>(m, grid, channel, &tile, registers);
+                firsts |= octave.firsts;
             }
-        }
+            let lasts = (firsts >> 1 | 1 << (tile.rows - 1)) & (u64::MAX >> (64 - tile.rows));
+            for left in (0..tile.columns).step_by(SPAN * S::f32s::LEN) {
+                let (vectors, mut top) = ((tile.columns - left) / S::f32s::LEN, 0);
+                for last in set_bits(lasts) {
+                    for (octave, GridCall { call, .. }) in octaves.iter_mut().zip(calls) {
+                        if octave.firsts >> top & 1 == 0 {
+                            continue;
+                        }
+                        let at = [left, vectors, top];
+                        if call.periods.is_empty() {
+                            let salt = per_axis!(D, axis => m.uint(octave.salt[axis]));
+                            octave.enter::<S, D, SLOPED>(Lattice { m, salt, periods: &[] }, at);
+                        } else {
+                            let seeding = Seeding::load(m, call, registers, 0, true);
+                            octave.enter::<S, D, SLOPED>(seeding.lattice(), at);
+                        }
+                    }
+                    if vectors > NARROW {
+                        band::<S, SLOPED, SPAN>(m, octaves, [left, top, last], tile, &mut canvas);
+                    } else {
+                        band::<S, SLOPED, NARROW>(m, octaves, [left, top, last], tile, &mut canvas);
+                    }
+                    top = last + 1;
+                }
+            }
+        })
     });
 }
 
-/// Paints rows in which no octave changes its cell.
+/// Paints `N` vectors of rows in which no octave changes its cell.
 #[inline(always)]
-fn band<S: Simd, const D: usize, const SLOPED: bool>(
+fn band<S: Simd, const SLOPED: bool, const N: usize>(
     m: Lanes<S>,
-    octaves: &[Octave<S, D>],
+    octaves: &[Octave],
     [left, top, last]: [usize; 3],
-    tile: &Tile,
+    tile: Tile,
     canvas: &mut Canvas,
 ) {
-    // The low lines of all octaves add up to one.
-    let (mut starts, mut steps) = ([m.float(0.0); SPAN], [m.float(0.0); SPAN]);
-    for Octave { lines: [[start, slope], _], heights, ramps, .. } in octaves {
-        for index in 0..SPAN {
-            starts[index] += start[index];
+    // The top lines of all octaves add up to one.
+    let (mut starts, mut steps) = ([m.float(0.0); N], [m.float(0.0); N]);
+    for Octave { lines, depths, down, .. } in octaves {
+        for index in 0..N {
+            let [start, slope] = per_axis!(2, term => load(m, &lines[index][0][term]));
+            starts[index] += start;
             if SLOPED {
-                starts[index] = m.fma(slope[index], splat(m, heights[top]), starts[index]);
-                steps[index] = m.fma(slope[index], m.float(ramps[1].down), steps[index]);
+                starts[index] = m.fma(slope, splat(m, depths.0[top]), starts[index]);
+                steps[index] = m.fma(slope, splat(m, *down), steps[index]);
             }
         }
     }
     for (row, &lower) in (top..Tile::MOST_ROWS.min(last + 1)).zip(&COUNTING) {
         let mut pixels = starts;
         if SLOPED {
-            pixels = per_axis!(SPAN, index => m.fma(steps[index], splat(m, lower), starts[index]));
+            pixels = per_axis!(N, index => m.fma(steps[index], splat(m, lower), starts[index]));
         }
-        for Octave { lines: [_, rises], fades, .. } in octaves {
+        for Octave { lines, fades, .. } in octaves {
             for term in 0..1 + usize::from(SLOPED) {
-                let fade = splat(m, fades[term][row]);
-                pixels = per_axis!(SPAN, index => m.fma(rises[term][index], fade, pixels[index]));
+                let fade = splat(m, fades[term].0[row]);
+                pixels = per_axis!(N, index => m.fma(load(m, &lines[index][1][term]), fade, pixels[index]));
             }
         }
-        canvas.put(m, tile, left, row, pixels);
+        canvas.put(m, tile, [left, row], [pixels]);
     }
 }

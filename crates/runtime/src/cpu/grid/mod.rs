@@ -8,6 +8,8 @@ mod cells;
 mod cubic;
 mod simplex;
 
+pub(super) use cubic::prepare;
+
 use super::execute::outlined;
 use super::lattice;
 use super::output::Destination;
@@ -46,9 +48,10 @@ pub(super) fn has_path(
 /// The columns and rows of tiles for some calls. A large tile shares the most work, and a small one
 /// keeps many sums in the cache.
 pub(super) fn tile_size(calls: &[GridCall]) -> [usize; 2] {
-    let has_slopes = calls.iter().any(|grid| (0..4).any(|index| grid.call.wants_slope(index)));
+    let has_slopes = calls.iter().any(|grid| grid.call.has_slopes());
     match calls.len() {
         _ if has_slopes => [64, 32],
+        0 => [Tile::MOST_COLUMNS, 16],
         1..=12 => [Tile::MOST_COLUMNS, Tile::MOST_ROWS],
         _ => [64, 64],
     }
@@ -62,20 +65,16 @@ pub(super) fn run<S: Simd>(
     registers: &mut Registers,
     output: &mut Destination,
 ) -> bool {
-    let mut rest = &tape.grid[..];
+    let (mut rest, square) = (&tape.grid[..], tile.square());
     while let [first, others @ ..] = rest {
-        if !first.suits(tile) {
+        if !first.suits(&square) {
             pixel_by_pixel(m, first, tile, registers);
             rest = others;
             continue;
         }
         let pairs = rest.iter().zip(others).take(MOST_OCTAVES - 1);
         let count = 1 + pairs
-            .take_while(|(last, next)| {
-                continues(&last.call, &next.call)
-                    && [last, next].iter().all(|grid| cubic::is_coarse(&grid.position, tile))
-                    && next.suits(tile)
-            })
+            .take_while(|(last, next)| continues(&last.call, &next.call) && next.suits(&square))
             .count();
         let (calls, call) = (&rest[..count], &first.call);
         rest = &rest[count..];
@@ -86,8 +85,11 @@ pub(super) fn run<S: Simd>(
                 for (channel, [sum, ..]) in call.sums.iter().enumerate() {
                     let Some(sum) = *sum else { continue };
                     let is_all = count == tape.grid.len() && tape.instructions.is_empty();
-                    if is_all && tape.outputs == [sum.out] && sum.onto == Place::ZERO {
-                        paint(m, calls, channel, tile, registers, Canvas::Image(output.reborrow()));
+                    let is_whole =
+                        output.columns == (0..Tile::MOST_COLUMNS) && output.rows == (0..tile.rows);
+                    if is_all && is_whole && tape.outputs == [sum.out] && sum.onto == Place::ZERO {
+                        let image = Canvas::Image { out: output.out, pitch: output.pitch };
+                        paint(m, calls, channel, tile, registers, image);
                         return true;
                     }
                     paint(m, calls, channel, tile, registers, Canvas::of(sum, registers));
@@ -104,19 +106,19 @@ fn ramps(position: &[Affine], tile: &Tile) -> [Ramp; 3] {
 }
 
 /// Whether the cells of a call are large enough for its path.
-pub(super) fn suits(kernel: Kernel, position: &[Affine], wraps: bool, tile: &Tile) -> bool {
-    let (ramps, tile) = (&ramps(position, tile)[..position.len()], &tile.square());
+pub(super) fn suits(kernel: Kernel, position: &[Affine], tile: &Tile) -> bool {
+    let ramps = &ramps(position, tile)[..position.len()];
     ramps.iter().all(|ramp| ramp.first.abs() + ramp.extent(tile) < FARTHEST)
         && match kernel {
             Kernel::Noise(Basis::Simplex) => simplex::suits(ramps, tile),
-            Kernel::Noise(_) => !wraps || cubic::is_coarse(position, tile),
+            Kernel::Noise(_) => cubic::suits(ramps),
             _ => cells::suits(ramps, tile),
         }
 }
 
 impl GridCall {
     pub(super) fn suits(&self, tile: &Tile) -> bool {
-        suits(self.call.kernel, &self.position, !self.call.periods.is_empty(), tile)
+        suits(self.call.kernel, &self.position, tile)
     }
 }
 
@@ -165,9 +167,8 @@ fn pixel_by_pixel<S: Simd>(m: Lanes<S>, grid: &GridCall, tile: &Tile, registers:
             }
         }
     );
-    #[cfg(target_arch = "x86_64")]
     if let Some(routine) = grid.pixel_by_pixel.routine(&grid.call) {
-        return routine.run(registers);
+        return routine.run(registers, None);
     }
     lattice::call(m, &grid.call, registers);
 }

@@ -2,6 +2,7 @@
 //!
 //! When registers run out, the value whose next use is furthest gives up its own (Belady's rule).
 
+use super::logic;
 use super::order::{interleaved, overlapped};
 use super::trace::{Id, Node};
 use super::x86::{Encoder, Isa, Operand, Pointer, Register};
@@ -31,7 +32,8 @@ const NEVER: Id = Id::MAX;
 /// `nodes` must all be needed.
 pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
     let mut encoder = Encoder { isa, code: Vec::with_capacity(8 * nodes.len()) };
-    let window = 6 * isa.registers();
+    let nodes = if isa == Isa::Avx512 { logic::fused(nodes) } else { nodes };
+    let window = if isa == Isa::Avx512 { 320 } else { 96 };
     let Shape::Rows { channels } = shape else {
         return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
     };
@@ -169,6 +171,25 @@ impl Emitter {
                 let (no, to) = (self.in_register(no), self.disposable(condition));
                 let yes = self.anywhere(yes);
                 self.encoder.select(to, yes, no);
+                return Some(to);
+            }
+            Node::Logic(operations, operands) => {
+                let mut order = operands;
+                order.sort_by_key(|&id| (!self.is_spent(id), self.is_in_memory(id)));
+                // A constant comes into a register of its own for nothing.
+                if !self.is_spent(order[0]) {
+                    order.rotate_right(1);
+                }
+                let slots = operands.map(|id| order.iter().position(|&other| other == id));
+                let (second, to) = (self.in_register(order[1]), self.disposable(order[0]));
+                let last = self.anywhere(order[2]);
+                self.encoder.logic(
+                    operations,
+                    slots.map(Option::unwrap_or_default),
+                    to,
+                    second,
+                    last,
+                );
                 return Some(to);
             }
             Node::Output(row, vector, x) => {

@@ -5,6 +5,7 @@
 //! interpreter's vectors do.
 
 mod emit;
+mod logic;
 mod order;
 mod routine;
 mod trace;
@@ -21,21 +22,24 @@ use order::needed;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
-use trace::{Node, Recorder};
+use trace::{Node, Recorder, Trace};
 use translate::Translator;
+
+/// Elsewhere this module is still checked, but none of it is linked.
+pub(super) const IS_SUPPORTED: bool = cfg!(target_arch = "x86_64");
 
 /// What the routines of a tape have in common.
 #[derive(Debug)]
 struct Target {
     isa: Isa,
     constants: Vec<Line>,
-    channels: usize,
+    outputs: Vec<Place>,
 }
 
 /// Replaces runs of instructions by routines. The registers of the tape must not be allocated yet.
 pub(super) fn compile(tape: &mut Tape, isa: Isa) {
     let target =
-        Arc::new(Target { isa, constants: tape.constants.clone(), channels: tape.outputs.len() });
+        Arc::new(Target { isa, constants: tape.constants.clone(), outputs: tape.outputs.clone() });
     for grid in &mut tape.grid {
         grid.pixel_by_pixel.target = Some(target.clone());
     }
@@ -66,7 +70,7 @@ pub(super) struct LoneCall {
 
 impl LoneCall {
     pub fn routine(&self, call: &Call) -> Option<&Routine> {
-        let target = self.target.as_ref()?;
+        let target = self.target.as_ref().filter(|_| IS_SUPPORTED)?;
         let compile = || routine(&[Instruction::Call(call.clone().into())], target, |_| true);
         self.routine.get_or_init(compile).as_ref()
     }
@@ -118,12 +122,15 @@ fn routine(
     target: &Target,
     is_output: impl Fn(Place) -> bool,
 ) -> Option<Routine> {
-    let trace = RefCell::default();
+    let trace = RefCell::new(Trace::new(target.isa == Isa::Avx512));
     let mut translator = Translator::new(Recorder(&trace), &target.constants);
     let mut outputs = Vec::new();
     for instruction in instructions {
-        for (place, value) in translator.instruction(instruction)? {
+        for (place, mut value) in translator.instruction(instruction)? {
             if is_output(place) {
+                if target.outputs == [place] {
+                    value = math::finite(translator.m, value);
+                }
                 translator.m.effect(Node::Output(outputs.len() as u32, 0, value.1));
                 outputs.push(place);
             }

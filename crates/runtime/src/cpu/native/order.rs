@@ -92,6 +92,7 @@ pub(super) fn overlapped(nodes: &[Node], window: usize) -> Vec<Node> {
             Node::Unary(Unary::Sqrt, _) | Node::Binary(Binary::Div, _) => (&[0], 14),
             Node::Fused(..) | Node::Binary(Binary::Mul | Binary::IntMul, _) => (&[0], 4),
             Node::Select(_)
+            | Node::Logic(..)
             | Node::Binary(
                 Binary::And | Binary::Or | Binary::Xor | Binary::IntAdd | Binary::IntSub,
                 _,

@@ -18,6 +18,11 @@ thread_local! {
 /// See [`Registers::upcoming`].
 type Upcoming = [[usize; 2]; 2];
 
+#[cfg(target_arch = "x86_64")]
+type Entry<A, B> = unsafe extern "sysv64" fn(*const A, *mut B, *mut Line, *const u32, &Upcoming);
+#[cfg(not(target_arch = "x86_64"))]
+type Entry<A, B> = unsafe fn(*const A, *mut B, *mut Line, *const u32, &Upcoming);
+
 #[derive(Debug)]
 struct Code {
     memory: Mmap,
@@ -45,8 +50,6 @@ impl Code {
         spills: &mut [Line],
         upcoming: &Upcoming,
     ) {
-        type Entry<A, B> =
-            unsafe extern "sysv64" fn(*const A, *mut B, *mut Line, *const u32, &Upcoming);
         let spills = spills[..self.spill_lines].as_mut_ptr();
         // SAFETY: the memory holds such a function, for an instruction set that this machine has.
         unsafe {
@@ -69,12 +72,12 @@ impl Routine {
     /// The nodes number their rows with the outputs first.
     pub(super) fn new(
         nodes: Vec<Node>,
-        Target { isa, channels, .. }: &Target,
+        target: &Target,
         outputs: Vec<Place>,
         inputs: Vec<Place>,
     ) -> Option<Self> {
         Some(Self {
-            code: Code::new(nodes, *isa, Shape::Rows { channels: *channels })?,
+            code: Code::new(nodes, target.isa, Shape::Rows { channels: target.outputs.len() })?,
             outputs,
             inputs,
         })
@@ -91,14 +94,16 @@ impl Routine {
         with_scratch(&WORKSPACE, self.lines(), |_| {});
     }
 
-    /// Runs over the current samples.
-    pub fn run(&self, registers: &mut Registers) {
+    /// Runs over the current samples. Its first output goes to `direct` if there is one, and not
+    /// to a register.
+    pub fn run(&self, registers: &mut Registers, direct: Option<&mut [f32]>) {
         with_scratch(&WORKSPACE, self.lines(), |workspace| {
-            let (spills, table) = workspace[..self.lines()].split_at_mut(self.code.spill_lines);
+            let (spills, table) = workspace.split_at_mut(self.code.spill_lines);
             let table = table.as_mut_ptr().cast::<*mut f32>();
-            let mut bytes = 0;
+            let (mut bytes, mut direct) = (0, direct);
             for (index, &place) in self.outputs.iter().chain(&self.inputs).enumerate() {
-                let row = registers.words(place);
+                let own = registers.words(place);
+                let row = direct.take().map(|row| &mut row[..own.len()]).unwrap_or(own);
                 bytes = size_of_val(row);
                 // SAFETY: `lines` has room for the table.
                 unsafe { table.add(index).write(row.as_mut_ptr()) };

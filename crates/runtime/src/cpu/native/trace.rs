@@ -21,6 +21,8 @@ pub(super) enum Node {
     /// `a * b + c`, rounded once.
     Fused(Fused, [Id; 3]),
     Select([Id; 3]),
+    /// One bitwise operation on the first two operands, then another on that and the third.
+    Logic([Binary; 2], [Id; 3]),
     Output(u32, u8, Id),
     /// Skips to the matching `Resume` if the condition holds in no lane.
     Skip(Id),
@@ -73,7 +75,9 @@ impl Node {
             Self::Constant(_) | Self::Input(..) | Self::Resume => &mut [],
             Self::Unary(_, x) | Self::Output(.., x) | Self::Skip(x) => std::slice::from_mut(x),
             Self::Binary(_, operands) => operands,
-            Self::Fused(_, operands) | Self::Select(operands) => operands,
+            Self::Fused(_, operands) | Self::Select(operands) | Self::Logic(_, operands) => {
+                operands
+            }
         }
     }
 }
@@ -85,7 +89,7 @@ impl Binary {
     }
 
     /// The result for constants, where those come up.
-    fn fold(self, a: u32, b: u32) -> Option<u32> {
+    pub fn fold(self, a: u32, b: u32) -> Option<u32> {
         let (x, y, mask) =
             (f32::from_bits(a), f32::from_bits(b), |holds| u32::from(holds).wrapping_neg());
         Some(match self {
@@ -110,6 +114,13 @@ pub(super) struct Trace {
     numbering: FxHashMap<Node, Id>,
     /// Where each open guard starts.
     guards: Vec<usize>,
+    fuses_logic: bool,
+}
+
+impl Trace {
+    pub fn new(fuses_logic: bool) -> Self {
+        Self { fuses_logic, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -122,7 +133,7 @@ pub(super) struct Vector<'a, const FLOAT: bool>(Recorder<'a>, pub Id);
 impl<'a> Recorder<'a> {
     /// Records a node that has an effect.
     pub fn effect(self, node: Node) {
-        let Trace { nodes, numbering, guards } = &mut *self.0.borrow_mut();
+        let Trace { nodes, numbering, guards, .. } = &mut *self.0.borrow_mut();
         match node {
             Node::Skip(_) => guards.push(nodes.len()),
             // What a guard computes is not there if it was skipped.
@@ -300,6 +311,9 @@ impl<'a> Machine for Recorder<'a> {
     }
     fn with_bits(self, bits: Self::U) -> Self::F {
         Vector(self, bits.1)
+    }
+    fn fuses_logic(self) -> bool {
+        self.0.borrow().fuses_logic
     }
     fn may_hold(self, _: Self::B) -> bool {
         true

@@ -6,6 +6,7 @@
 use super::trace::{Binary, Fused, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub(in crate::cpu) enum Isa {
     Avx2,
     Avx512,
@@ -185,6 +186,21 @@ impl Encoder {
         };
         self.vector(Opcode(1, 3, opcode), condition, no, yes);
         self.code.push(immediate);
+    }
+
+    /// Two bitwise operations, with AVX-512. `slots` says which of `to`, `a` and `b` each operand is.
+    pub fn logic(
+        &mut self,
+        [inner, outer]: [Binary; 2],
+        slots: [usize; 3],
+        to: Register,
+        a: Register,
+        b: Operand,
+    ) {
+        let [x, y, z] = slots.map(|slot| [0xf0, 0xcc, 0xaa][slot]);
+        let truth_table = inner.fold(x, y).and_then(|first| outer.fold(first, z));
+        self.vector(Opcode(1, 3, 0x25), to, a, b);
+        self.code.push(truth_table.expect("bitwise operations fold") as u8);
     }
 
     /// Jumps if a condition holds in no lane. Returns what [`land`](Self::land) needs.

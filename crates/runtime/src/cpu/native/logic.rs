@@ -1,0 +1,24 @@
+//! Joins two bitwise operations into one, which AVX-512 has an instruction for.
+
+use super::order::needed;
+use super::trace::{Binary, Id, Node};
+
+pub(super) fn fused(mut nodes: Vec<Node>) -> Vec<Node> {
+    let mut uses = vec![0u32; nodes.len()];
+    nodes.iter_mut().flat_map(Node::operands).for_each(|&mut id| uses[id as usize] += 1);
+    for index in 0..nodes.len() {
+        let bitwise = |id: Id| match nodes[id as usize] {
+            Node::Binary(operation @ (Binary::And | Binary::Or | Binary::Xor), operands) => {
+                Some((operation, operands))
+            }
+            _ => None,
+        };
+        let Some((outer, [a, b])) = bitwise(index as Id) else { continue };
+        let joined = [(a, b), (b, a)].into_iter().find_map(|(operand, other)| {
+            let (inner, [x, y]) = bitwise(operand).filter(|_| uses[operand as usize] == 1)?;
+            Some(Node::Logic([inner, outer], [x, y, other]))
+        });
+        nodes[index] = joined.unwrap_or(nodes[index]);
+    }
+    needed(nodes)
+}
