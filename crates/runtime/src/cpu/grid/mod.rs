@@ -37,7 +37,7 @@ pub(super) fn has_path(
         position.iter().enumerate().all(|(axis, form)| form[usize::from(axis != 1)] == 0.0);
     match (kernel, position.len()) {
         (Kernel::Noise(Basis::Simplex), 2 | 3) => true,
-        (Kernel::Noise(_), 2 | 3) => {
+        (Kernel::Noise(Basis::Perlin | Basis::Value), 2 | 3) => {
             is_upright && fields.all(|field| matches!(field, Field::Value(_)))
         }
         (Kernel::Cellular(_), 2) => fields.eq([Field::Value(0)]),
