@@ -27,5 +27,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --target aarch64-unknown-linux-gnu && rustup default stable
+      # A dependency of the NumPy reader assembles a file as it builds, even for a check.
+      - run: sudo apt-get update && sudo apt-get install --yes gcc-aarch64-linux-gnu
       - run: cargo check --locked --target aarch64-unknown-linux-gnu
       - run: tests/install

@@ -1,5 +1,7 @@
 //! Texture sets and textured models, as the `bake` command makes them.
 //!
+//! Errors here are [`anyhow`]'s, and say which file is at fault.
+//!
 //! ```no_run
 //! use matgraph::{Backend, Material, bake::Options};
 //!
