@@ -112,12 +112,14 @@ function inject(shader, values, uses) {
   const pass = "matgraphUv = uv;\nmatgraphPosition = position;\nmatgraphNormal = normal;";
   const vertex = patch(shader.vertexShader, main, `${VARYINGS}${displaces ? LIBRARY : ""}\n${main}\n${pass}`);
   shader.vertexShader = append(vertex, { begin_vertex: displaces ? DISPLACE : "" });
+  Object.assign(shader.uniforms, uniformsOf(values));
+  // A driver inlines the whole material before it finds that an opaque shadow uses none of it.
+  if (!Object.values(uses).some(Boolean)) return;
   // Derivatives come first, before anything can discard.
   shader.fragmentShader = append(
     patch(shader.fragmentShader, main, `${VARYINGS}${LIBRARY}\n${main}${EVALUATE}`),
     uses,
   );
-  Object.assign(shader.uniforms, uniformsOf(values));
 }
 
 const ALPHA = ifOutput("alpha", (alpha) => `diffuseColor.a *= ${alpha};`);
@@ -143,7 +145,8 @@ const withShader = (Base) =>
       this.defines = { ...others, ...limit };
       for (const shadow of this[SHADOWS]) {
         shadow.onBeforeCompile = (shader) => inject(shader, this.values, { alphamap_fragment: ALPHA });
-        shadow.customProgramCacheKey = () => this.customProgramCacheKey();
+        // Shadows that need nothing of their material all share one program.
+        shadow.customProgramCacheKey = () => (ALPHA || this.displacement ? this.customProgramCacheKey() : "matgraph");
         Object.assign(shadow, { defines: limit, needsUpdate: true });
       }
       super.rebuild();
