@@ -1,11 +1,15 @@
 //! Times the way from YAML text to a shader that naga has validated.
 //!
+//! naga's own parsing and validation is a floor under every figure, so its share is printed too:
+//! the time that is saved by leaving it out.
+//!
 //! One graph is timed beside MaterialX's generator, which `tests/run` installs in `target/python`.
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use matgraph::{Material, Target};
 use matgraph_bench::{Table, best_in_turns, figure, gallery, in_repository, timed, times};
+use matgraph_codegen::Validator;
 use std::{fs, process::Command};
 
 /// Prints Markdown tables of milliseconds.
@@ -23,7 +27,7 @@ fn main() -> Result<()> {
     let Options { runs, first } = Options::parse();
     let like = fs::read_to_string(in_repository("crates/bench/materialx/like.yaml"))?;
     if first {
-        println!("{}", compile(&like, Target::Glsl)?);
+        println!("{}", compile(&|| Material::parse(&like), Target::Glsl, Validator::default())?);
         return Ok(());
     }
     beside_materialx(&like, runs)?;
@@ -31,8 +35,17 @@ fn main() -> Result<()> {
     of_chains(runs)
 }
 
-fn compile(yaml: &str, target: Target) -> Result<f64> {
-    timed(|| Material::parse(yaml)?.compile(target))
+type Load<'a> = &'a dyn Fn() -> Result<Material, matgraph::Error>;
+
+fn compile(load: Load, target: Target, validator: Validator) -> Result<f64> {
+    let options = matgraph::Options { validator, ..Default::default() };
+    timed(|| load()?.compile_with(target, options))
+}
+
+/// The best times with naga and without.
+fn best(runs: usize, load: Load, target: Target) -> Result<[f64; 2]> {
+    let run = |validator| compile(load, target, validator);
+    best_in_turns(runs, [&mut || run(Validator::default()), &mut || run(Validator::NONE)])
 }
 
 /// The number that a program prints.
@@ -47,21 +60,28 @@ fn beside_materialx(like: &str, runs: usize) -> Result<()> {
         let mut python = Command::new(in_repository("target/python/bin/python"));
         printed(python.arg(in_repository("crates/bench/materialx/generate.py")).arg(mode))
     };
-    let [first, their_first, later, their_later, their_validated] = best_in_turns(
+    let ours = |which: usize| Ok(best(20, &|| Material::parse(like), Target::Glsl)?[which]);
+    let [first, their_first, validated, their_validated, bare, their_bare] = best_in_turns(
         runs,
         [
             &mut || printed(Command::new(std::env::current_exe()?).arg("--first")),
             &mut || theirs("first"),
-            &mut || Ok(best_in_turns(20, [&mut || compile(like, Target::Glsl)])?[0]),
-            &mut || theirs("later"),
+            &mut || ours(0),
             &mut || theirs("validated"),
+            &mut || ours(1),
+            &mut || theirs("later"),
         ],
     )?;
-    let table = Table::new(["Text to GLSL ES", "matgraph, validated", "MaterialX", "Speed-up"]);
+    let table = Table::new(["Text to GLSL ES", "matgraph", "MaterialX", "Speed-up"]);
     for (what, ours, theirs) in [
-        ("First shader of a process, with the op library's load", first, their_first),
-        ("A later shader; MaterialX's validated by glslangValidator", later, their_validated),
-        ("A later shader; MaterialX's not validated", later, their_later),
+        (
+            "First shader of a process, with the op library's load; only ours validated",
+            first,
+            their_first,
+        ),
+        ("A later shader; validated by naga and by glslangValidator", validated, their_validated),
+        ("A later shader; only ours validated", validated, their_bare),
+        ("A later shader; neither validated", bare, their_bare),
     ] {
         table.row([what.into(), figure(ours), figure(theirs), times(theirs / ours)]);
     }
@@ -73,40 +93,50 @@ fn of_gallery(runs: usize) -> Result<()> {
     for target in [Target::Wgsl, Target::Glsl] {
         let mut all = Vec::new();
         for file in gallery(&[])? {
-            let [time] =
-                best_in_turns(runs, [&mut || timed(|| Material::load(&file)?.compile(target))])?;
-            all.push((time, file.file_stem().unwrap_or_default().display().to_string()));
+            let [whole, bare] = best(runs, &|| Material::load(&file), target)?;
+            let name = file.file_stem().unwrap_or_default().display().to_string();
+            all.push(([whole, whole - bare, bare], name));
         }
-        all.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (worst, name) = &all[all.len() - 1];
-        table.row([
-            target.to_string(),
-            figure(all[all.len() / 2].0),
-            format!("{} ({name})", figure(*worst)),
-            format!("{} of {}", all.partition_point(|(time, _)| *time < 5.0), all.len()),
-        ]);
+        for (part, what) in ["validated", "naga's share", "our share"].into_iter().enumerate() {
+            all.sort_by(|a, b| a.0[part].total_cmp(&b.0[part]));
+            let (worst, name) = &all[all.len() - 1];
+            let quick = all.partition_point(|(times, _)| times[part] < 5.0);
+            table.row([
+                format!("{target}, {what}"),
+                figure(all[all.len() / 2].0[part]),
+                format!("{} ({name})", figure(worst[part])),
+                format!("{quick} of {}", all.len()),
+            ]);
+        }
     }
     Ok(())
 }
 
 fn of_chains(runs: usize) -> Result<()> {
-    let table = Table::new(["Chain to WGSL", "100 nodes", "1,000", "10,000", "Last step"]);
+    let table = Table::new([
+        "Chain to WGSL",
+        "100 nodes",
+        "1,000",
+        "10,000",
+        "Last step",
+        "naga's share at 10,000",
+    ]);
     for node in ["@ * 0.99 + uv.y", "sin(@ + uv.y)", "fbm(uv + @)"] {
-        let mut row = [0.0; 3];
-        for (time, count) in row.iter_mut().zip([100, 1000, 10_000]) {
+        let chain = |count: usize| {
             let line =
                 |index| format!("  n{index}: {}\n", node.replace('@', &format!("n{}", index - 1)));
             let nodes: String = (1..=count).map(line).collect();
             let yaml = format!("nodes:\n  n0: uv.x\n{nodes}outputs:\n  color: n{count}");
-            [*time] = best_in_turns(runs.min(3), [&mut || compile(&yaml, Target::Wgsl)])?;
-        }
-        let [few, some, many] = row.map(figure);
+            best(runs.min(3), &|| Material::parse(&yaml), Target::Wgsl)
+        };
+        let [[few, _], [some, _], [many, bare]] = [chain(100)?, chain(1000)?, chain(10_000)?];
         table.row([
             format!("`{}`", node.replace('@', "x")),
-            few,
-            some,
-            many,
-            times(row[2] / row[1]),
+            figure(few),
+            figure(some),
+            figure(many),
+            times(many / some),
+            figure(many - bare),
         ]);
     }
     Ok(())
