@@ -1,4 +1,4 @@
-wrt: &wrt { options: [uv, position], default: ~, doc: "The variable. It is the one that `x` reads, and must be given if `x` reads both." }
+wrt: &wrt { options: [uv, position], default: ~, doc: "The variable. It is the one that `x` reads, even as in `position.x * 0`, and must be given if `x` reads both." }
 
 functions:
   gradient:

@@ -36,3 +36,8 @@ pub const TOKENS: usize = 400_000;
 pub const ITEMS: usize = 2048;
 /// Errors, and warnings, that one run reports.
 pub const DIAGNOSTICS: usize = 100;
+
+/// The message for something past [`NESTING`].
+pub(crate) fn too_deep() -> String {
+    format!("this is nested deeper than the limit of {NESTING} levels")
+}

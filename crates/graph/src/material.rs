@@ -171,8 +171,7 @@ fn numbers(
     namespace: &Namespace,
     report: &mut Report,
 ) -> Option<Vec<f64>> {
-    let expr = syntax::expression(value, report);
-    let term = Resolver::new(functions, namespace, report).term(&expr);
+    let term = Resolver::new(functions, namespace, report).read(value);
     let (ty, numbers) = lower::constant(&term, functions, report)?;
     if ty.kind == Kind::Float {
         Some(numbers[..ty.width].to_vec())
@@ -215,10 +214,7 @@ impl Param {
             _ => [Some(value), None, None, None],
         };
         let default = match default {
-            Some(default) => {
-                let expr = syntax::expression(default, report);
-                Resolver::new(functions, namespace, report).term(&expr)
-            }
+            Some(default) => Resolver::new(functions, namespace, report).read(default),
             None => {
                 // A misspelt `default` has been reported already.
                 if report.errors() == errors_before {

@@ -42,11 +42,8 @@ pub fn parse_value(param: &Param, text: &str) -> Result<Numbers, BadValue> {
     let mut report = Report::default();
     report.sources.push(Source::new(&param.name, &spelt));
     let (functions, namespace) = (Functions::default(), Namespace::default());
-    let expr = syntax::expression(
-        &Yaml { span: Span::default().part(0..spelt.len()), data: Data::Text(spelt) },
-        &mut report,
-    );
-    let term = Resolver::new(&functions, &namespace, &mut report).term(&expr);
+    let value = Yaml { span: Span::default().part(0..spelt.len()), data: Data::Text(spelt) };
+    let term = Resolver::new(&functions, &namespace, &mut report).read(&value);
     let Some((ty, numbers)) = lower::constant(&term, &functions, &mut report) else {
         let reasons = report
             .take()

@@ -2,7 +2,7 @@
 
 use crate::report::{Problem, Report};
 use crate::source::Span;
-use crate::yaml::{self, Data, Entry, Yaml};
+use crate::yaml::{Data, Entry, Yaml};
 use crate::{Diagnostics, files, syntax};
 use std::path::Path;
 
@@ -56,9 +56,8 @@ fn values<'a>(
         }
         match value.data {
             Data::Null => {
-                let problem = Problem::error(value.span, "this value is empty");
-                let problem = problem.or_hint(|| yaml::hex_comment_hint(value.span, report));
-                report.add(problem);
+                // For its error, which knows why a colour comes out empty.
+                syntax::expression(value, report);
                 None
             }
             Data::Map(_) => value.mismatch("a number, a list of numbers or text", report),

@@ -100,7 +100,7 @@ impl Lowering<'_> {
         let operations = self.steps.max(self.builder.size());
         let program = Program {
             atlas: Default::default(),
-            name: material.name.clone().unwrap_or_default(),
+            name: String::new(),
             graph: self.builder.finish(),
             params,
             outputs,

@@ -99,10 +99,7 @@ impl Item {
         {
             Err(Fault::new(format!("this holds more than the limit of {} items", limits::ITEMS)))
         } else if self.depth() > limits::NESTING {
-            Err(Fault::new(format!(
-                "this is nested deeper than the limit of {} levels",
-                limits::NESTING
-            )))
+            Err(Fault::new(limits::too_deep()))
         } else {
             Ok(self)
         }

@@ -51,8 +51,7 @@ impl<'a> Resolver<'a> {
             }
         }
         let (block, uses) = self.block(op.arguments.len(), nodes.iter());
-        let result = syntax::expression(result, self.report);
-        let result = self.term(&result);
+        let result = self.read(result);
         // A file of functions gets its warnings where it is written, not wherever it is imported.
         if result.span.file == FileId(0) {
             let names = nodes
@@ -101,8 +100,7 @@ impl<'a> Resolver<'a> {
         let mut definitions = FxHashMap::default();
         for (entry, slot) in entries.zip(first..) {
             if syntax::check_name(entry, self.report) {
-                let expr = syntax::expression(&entry.value, self.report);
-                let (name, term) = (entry.key.clone(), self.term(&expr));
+                let (name, term) = (entry.key.clone(), self.read(&entry.value));
                 definitions.insert(slot, Definition { slot, name, term, uses: self.uses.clone() });
                 uses.extend_with_edges(self.uses.drain(..).map(|used| (slot as u32, used as u32)));
             }

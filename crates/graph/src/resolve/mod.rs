@@ -13,7 +13,7 @@ use crate::signature::Argument;
 use crate::source::Span;
 use crate::suggest;
 use crate::syntax::{self, Binary, Expr, ExprKind, Literal, Unary};
-use crate::yaml::{self, Name};
+use crate::yaml::{self, Name, Yaml};
 use matgraph_ir::Input;
 use rustc_hash::FxHashMap;
 
@@ -107,7 +107,13 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub fn term(&mut self, Expr { kind, span }: &Expr) -> Term {
+    /// Parses and resolves a value.
+    pub fn read(&mut self, value: &Yaml) -> Term {
+        let expr = syntax::expression(value, self.report);
+        self.term(&expr)
+    }
+
+    fn term(&mut self, Expr { kind, span }: &Expr) -> Term {
         let kind = match kind {
             ExprKind::Invalid => TermKind::Invalid,
             ExprKind::Literal(literal) => TermKind::Literal(*literal),

@@ -74,11 +74,9 @@ impl<'a> Parser<'a> {
         if self.depth <= limits::NESTING {
             return Ok(());
         }
-        let message = format!(
-            "this expression is nested deeper than the limit of {} levels",
-            limits::NESTING
-        );
-        Err(Problem::error(self.span(), message).hint("split it into several nodes").into())
+        Err(Problem::error(self.span(), limits::too_deep())
+            .hint("split it into several nodes")
+            .into())
     }
 
     /// Operands joined by operators that bind tighter than `floor`.

@@ -1,6 +1,6 @@
 //! What is done to the text of a file before the parser sees it.
 
-use super::visitor::{too_deep, too_large};
+use super::visitor::too_large;
 use crate::limits;
 use crate::report::Spent;
 use rustc_hash::FxHashMap;
@@ -57,7 +57,7 @@ pub(super) fn screen(text: &str, spent: Spent) -> Option<(usize, String)> {
         if byte == b'%' && text[at..].starts_with("%TAG") && is_line_start(text, at) {
             Some((at, "a material has no use for `%TAG` directives; remove them".to_owned()))
         } else if depth > 4 * limits::NESTING {
-            Some((at, too_deep()))
+            Some((at, limits::too_deep()))
         } else {
             (marks > limits::YAML_VALUES).then(|| (at, too_large()))
         }

@@ -40,10 +40,6 @@ pub(crate) fn offset_of(text: &str, node: u32) -> Option<usize> {
     Some(reader.documents().err()?.location()?.index())
 }
 
-pub(super) fn too_deep() -> String {
-    format!("this is nested deeper than the limit of {} levels", limits::NESTING)
-}
-
 pub(super) fn too_large() -> String {
     let (values, size) = (limits::YAML_VALUES, limits::YAML_TEXT_BYTES >> 20);
     format!(
@@ -82,7 +78,7 @@ impl<'a> Reader<'a> {
         if self.fail_at == Some(node) {
             return Err(E::custom("found"));
         } else if self.depth > limits::NESTING {
-            return Err(E::custom(too_deep()));
+            return Err(E::custom(limits::too_deep()));
         } else if self.spent.values > limits::YAML_VALUES
             || self.spent.text_bytes > limits::YAML_TEXT_BYTES
         {
