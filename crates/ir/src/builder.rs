@@ -64,6 +64,12 @@ impl Builder {
         Self { graph, ..Self::default() }
     }
 
+    /// Makes room for this many more values. They are large, so that growing by halves is slow.
+    pub(crate) fn reserve(&mut self, values: usize) {
+        self.graph.nodes.reserve(values);
+        self.numbering.reserve(values);
+    }
+
     /// The finished graph.
     pub fn finish(self) -> Graph {
         self.graph

@@ -37,6 +37,7 @@ impl Specialized {
 
     fn flatten_with(&self, bindings: &Bindings, point: Option<Point>) -> Flat {
         let mut domain = Scalars { b: Builder::default(), bindings, point, guards: Vec::new() };
+        domain.b.reserve(self.graph.size());
         let mut values = vec![[Value::default(); 4]; self.graph.size()];
         Walk {
             graph: &self.graph,

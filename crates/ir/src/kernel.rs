@@ -39,7 +39,7 @@ impl Field {
     }
 
     /// Which channel of a noise it is of.
-    pub(crate) fn channel(self) -> usize {
+    pub fn channel(self) -> usize {
         if let Self::Value(index) | Self::Slope(index) = self { index } else { 0 }
     }
 
@@ -89,7 +89,7 @@ impl Kernel {
     }
 
     /// The name of an operand.
-    pub fn operand_name(self, index: usize) -> &'static str {
+    pub(crate) fn operand_name(self, index: usize) -> &'static str {
         match index.checked_sub(self.fixed_operands()) {
             None => ["p", "salt", "jitter"][index],
             Some(index) => ["jump_a", "dual_a", "jump_b", "dual_b", "jump_c", "dual_c"][index],
@@ -97,7 +97,7 @@ impl Kernel {
     }
 
     /// The name of a field.
-    pub fn field_name(self, field: Field) -> &'static str {
+    pub(crate) fn field_name(self, field: Field) -> &'static str {
         match (self, field) {
             (Self::Cellular(_), Field::Value(index)) => ["f1", "f2", "edge"][index],
             (Self::Cellular(_), Field::Slope(index)) => {

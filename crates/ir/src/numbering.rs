@@ -44,6 +44,10 @@ impl Numbering {
         found.map(|&(_, value)| value).ok_or(Vacancy::Hashed(hash))
     }
 
+    pub fn reserve(&mut self, values: usize) {
+        self.others.reserve(values / 2, |&(hash, _)| widen(hash));
+    }
+
     /// Keeps the newest value of the graph.
     pub fn insert(&mut self, vacancy: Vacancy, value: Value) {
         match vacancy {

@@ -44,6 +44,7 @@ impl Helper {
         let ordinary = operands.len() - usize::from(Self::takes_channel(operands));
         (0..ordinary).for_each(|index| params[index].0 = kernel.operand_name(index));
         let mut b = Builder::default();
+        b.reserve(400);
         let args: Vec<_> =
             operands.iter().enumerate().map(|(index, &ty)| b.param(index, ty)).collect();
         let is_long = matches!(kernel, Kernel::Noise(_)) && operands[0].width > 2;

@@ -44,6 +44,7 @@ impl Type {
     }
 
     /// As GLSL spells it.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         let names = match self.kind {
             Kind::Float => ["float", "vec2", "vec3", "vec4"],
@@ -133,9 +134,9 @@ impl Reads {
     /// `time`.
     pub const TIME: Self = Self(8);
     /// A parameter.
-    pub const PARAMS: Self = Self(16);
+    pub(crate) const PARAMS: Self = Self(16);
     /// The size of a pixel.
-    pub const PIXEL: Self = Self(32);
+    pub(crate) const PIXEL: Self = Self(32);
     /// `uv` or `position`.
     pub const SPACE: Self = Self(3);
     /// Anything but parameters.

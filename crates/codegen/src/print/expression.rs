@@ -115,17 +115,12 @@ impl Function<'_> {
         call: Value,
         operands: &[Value],
     ) -> (Rc<Callee>, Expr) {
-        let types: Vec<_> = operands.iter().map(|&operand| self.plan.graph.ty(operand)).collect();
-        let fields: Vec<_> =
-            self.plan.schedule.fields[&call].iter().map(|&(field, _)| field).collect();
+        let source = |extra| Source::of_call(self.plan, kernel, call, extra);
         // The helper for any one channel, if it is there already, serves for the first too.
-        let of_channel =
-            Source::Kernel(kernel, [&types[..], &[Type::UINT]].concat(), fields.clone());
-        let shared = self.module.helpers.get(&of_channel).cloned();
+        let shared = self.module.helpers.get(&source(&[Type::UINT])).cloned();
         let channel =
             shared.as_ref().map(|_| dialect::components(Type::UINT, [CHANNEL[0].into(); 4]));
-        let callee =
-            shared.unwrap_or_else(|| self.module.helper(Source::Kernel(kernel, types, fields)));
+        let callee = shared.unwrap_or_else(|| self.module.helper(source(&[])));
         let arguments: Vec<_> =
             operands.iter().map(|&operand| self.expr(operand)).chain(channel).collect();
         let expr = Expr::call(&callee.name, &arguments);

@@ -13,6 +13,7 @@ use crate::Interface;
 use crate::dialect::{COMPONENTS, Dialect};
 use crate::expr::Expr;
 use crate::namer::{self, Namer};
+use form::Form;
 use function::{Function, Leaves, Returns};
 use matgraph_ir::{Field, Helper, Kernel, Prim, Ranges, Schedule, Specialized, Type, Value};
 use plan::Plan;
@@ -30,6 +31,15 @@ pub struct Callee {
 enum Source {
     Prim(Prim, usize),
     Kernel(Kernel, Vec<Type>, Vec<Field>),
+}
+
+impl Source {
+    /// That of a kernel call, with `extra` operands after its own.
+    fn of_call(plan: &Plan, kernel: Kernel, call: Value, extra: &[Type]) -> Self {
+        let types = plan.graph[call].args.iter().map(|&arg| plan.graph.ty(arg));
+        let fields = plan.schedule.fields[&call].iter().map(|&(field, _)| field);
+        Self::Kernel(kernel, types.chain(extra.iter().copied()).collect(), fields.collect())
+    }
 }
 
 /// The functions and structs printed so far, each once, and each before its first use.
@@ -112,16 +122,18 @@ impl Module {
     }
 }
 
+fn has_channels(kernel: Kernel, mut fields: impl Iterator<Item = Field>) -> bool {
+    matches!(kernel, Kernel::Noise(_)) && fields.any(|field| field.channel() > 0)
+}
+
 /// What tells a kernel's helper from the plainest of its name.
 fn variant(kernel: Kernel, operands: &[Type], fields: &[Field]) -> String {
-    let has_channels = matches!(kernel, Kernel::Noise(_))
-        && fields.iter().any(|field| matches!(field, Field::Value(1..) | Field::Slope(1..)));
     let has_slope = fields.iter().any(|field| matches!(field, Field::Slope(_)));
     let takes_channel = Helper::takes_channel(operands);
     let words = [
         (operands.len() > kernel.fixed_operands() + usize::from(takes_channel), "_tiled"),
         (takes_channel, "_channel"),
-        (has_channels, "_channels"),
+        (has_channels(kernel, fields.iter().copied()), "_channels"),
         (has_slope, "_sloped"),
     ];
     words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect()
@@ -137,6 +149,14 @@ pub fn entry(module: &mut Module, interface: &Interface, specialized: &Specializ
         .then(|| Schedule::by_site(graph, outputs.iter().map(|output| output.value)));
     let schedule = staged.as_ref().unwrap_or(schedule);
     let plan = Plan::new(graph, schedule, &results, Some(&Ranges::universal(graph, schedule)));
+    // Noises of several channels come first, so that those of one can share their code.
+    for value in graph.values() {
+        if let Some(Form::Kernel(kernel, call)) = plan.get(value).form
+            && has_channels(kernel, schedule.fields[&call].iter().map(|&(field, _)| field))
+        {
+            module.helper(Source::of_call(&plan, kernel, call, &[]));
+        }
+    }
     let mut function = Function::new(module, &plan, Leaves::Structs(interface));
     function.body(&schedule.body);
     function.finish_entry(interface, &results)

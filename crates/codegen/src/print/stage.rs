@@ -8,7 +8,7 @@ use matgraph_ir::Step;
 /// The most steps that stay in one function. No material written by hand comes near this.
 const LONGEST_BODY: usize = 4000;
 /// The steps of one stage. Its results must fit a struct, for which WGSL promises 1,023 members.
-const STAGE: usize = 500;
+const STAGE: usize = 250;
 /// WGSL allows 255, and one more step may add many.
 const MOST_ARGUMENTS: usize = 128;
 

@@ -58,6 +58,20 @@ fn a_function_is_printed_once_for_all_its_calls() {
 }
 
 #[test]
+fn a_long_noise_is_printed_once_for_all_its_channels() {
+    let text = wgsl("antialias: false\noutputs:\n  a: noise(position)\n  b: warp(position)");
+    assert_eq!(text.matches("let cell = floor(p);").count(), 1, "{text}");
+}
+
+#[test]
+fn the_stages_of_a_long_chain_pass_on_few_values() {
+    let text = wgsl(&chain(1000, "sin(@ + uv.y)"));
+    let stages = text.lines().filter(|line| line.starts_with("fn m_stage"));
+    let most = stages.map(|head| head.matches(':').count()).max();
+    assert!(most.is_some_and(|parameters| parameters < 16), "{most:?}");
+}
+
+#[test]
 fn every_function_is_prefixed_and_used() {
     for program in materials() {
         let shader = compile(&program, Target::Wgsl);

@@ -34,6 +34,7 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
         spread: Spread::default(),
     };
     let demanded = pass.demand(roots);
+    pass.rebuild.b.reserve(2 * demanded.iter().filter(|&&modes| modes != 0).count());
     let mut carries = Vec::new();
     for value in source.values() {
         for mode in

@@ -82,6 +82,7 @@ pub fn repeat(program: &mut Program) -> Result<Vec<Snap>, Vec<Fault>> {
         nominal: Default::default(),
         snaps: Vec::new(),
     };
+    tiler.rebuild.b.reserve(2 * source.size());
     let (steps, mut faults) = (grain::shared_steps(source, &drawn), Vec::new());
     for value in source.values().filter(|value| live[value.index()]) {
         let listed = tiler.snaps.len();
