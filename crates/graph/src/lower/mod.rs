@@ -88,6 +88,9 @@ struct Frame {
     span: Span,
 }
 
+/// All that the result of a call depends on.
+type Call = (FunctionId, Box<[Option<Item>]>, Scope, Reads);
+
 pub(crate) struct Lowering<'a> {
     pub builder: Builder,
     pub functions: &'a Functions,
@@ -97,7 +100,7 @@ pub(crate) struct Lowering<'a> {
     node: Arc<str>,
     frames: Vec<Frame>,
     /// Loops and functions are not value-numbered, so equal calls are found here.
-    calls: FxHashMap<(FunctionId, Box<[Option<Item>]>, Scope, Reads), Item>,
+    calls: FxHashMap<Call, Item>,
     /// The inputs that the arguments of the outermost call name, directly or through nodes. Unlike
     /// what a value reads, this does not depend on what folds away.
     pub named: Reads,

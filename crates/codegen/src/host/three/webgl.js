@@ -146,7 +146,8 @@ const withShader = (Base) =>
       for (const shadow of this[SHADOWS]) {
         shadow.onBeforeCompile = (shader) => inject(shader, this.values, { alphamap_fragment: ALPHA });
         // Shadows that need nothing of their material all share one program.
-        shadow.customProgramCacheKey = () => (ALPHA || this.displacement ? this.customProgramCacheKey() : "matgraph");
+        shadow.customProgramCacheKey = () =>
+          ALPHA || this.displacement ? this.customProgramCacheKey() : "matgraph";
         Object.assign(shadow, { defines: limit, needsUpdate: true });
       }
       super.rebuild();
