@@ -38,8 +38,8 @@ fn main() -> Result<()> {
 type Load<'a> = &'a dyn Fn() -> Result<Material, matgraph::Error>;
 
 fn compile(load: Load, target: Target, validator: Validator) -> Result<f64> {
-    let options = matgraph::Options { validator, ..Default::default() };
-    timed(|| load()?.compile_with(target, options))
+    let options = matgraph_codegen::Options { validator, ..Default::default() };
+    timed(|| anyhow::Ok(matgraph_codegen::compile(load()?.program(), target, &options)?))
 }
 
 /// The best times with naga and without.
