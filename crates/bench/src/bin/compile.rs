@@ -38,8 +38,7 @@ fn main() -> Result<()> {
 type Load<'a> = &'a dyn Fn() -> Result<Material, matgraph::Error>;
 
 fn compile(load: Load, target: Target, validator: Validator) -> Result<f64> {
-    let options = matgraph_codegen::Options { validator, ..Default::default() };
-    timed(|| anyhow::Ok(matgraph_codegen::compile(load()?.program(), target, &options)?))
+    timed(|| load()?.compile_checked_by(validator, target, matgraph::Options::default()))
 }
 
 /// The best times with naga and without.
