@@ -25,6 +25,7 @@ pub struct Type {
     pub width: usize,
 }
 
+#[doc(hidden)]
 impl Type {
     /// One float.
     pub const FLOAT: Self = Self::floats(1);
@@ -44,7 +45,6 @@ impl Type {
     }
 
     /// As GLSL spells it.
-    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         let names = match self.kind {
             Kind::Float => ["float", "vec2", "vec3", "vec4"],
