@@ -6,7 +6,6 @@
 use super::trace::{Binary, Fused, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub(in crate::cpu) enum Isa {
     Avx2,
     Avx512,
