@@ -59,10 +59,12 @@ fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
     // Numbers are the same in every code page, so a label that is not UTF-8 does no harm.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!text.contains('\0'), "it is neither a .npy array nor text; save it as UTF-8");
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    // Files that were joined keep their byte-order marks, and DOS ends a file with Ctrl-Z.
-    let lines = lines.map(|line| line.trim_matches(['\u{feff}', '\x1a']));
-    let mut rows = lines.zip(1..).map(Row::new).filter(|row| !row.cells.is_empty()).peekable();
+    if text.contains('"')
+        && let Some(Record { line, is_open: true, .. }) = records(&text).last()
+    {
+        bail!("line {line} opens a quote that is never closed");
+    }
+    let mut rows = records(&text).map(Row::new).filter(|row| !row.cells.is_empty()).peekable();
 
     let first = rows.clone().find(|row| !row.is_comment && !is_header(&row.cells));
     let (width, mut header) = (first.map(|row| row.cells.len()), None::<Vec<_>>);
@@ -105,6 +107,37 @@ fn read_text(bytes: &[u8]) -> Result<(usize, Vec<f64>)> {
     Ok((picks.len(), numbers))
 }
 
+/// A line, or several if a quoted cell holds line breaks.
+struct Record<'a> {
+    text: &'a str,
+    line: usize,
+    is_open: bool,
+}
+
+fn records(text: &str) -> impl Iterator<Item = Record<'_>> + Clone {
+    let mut lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
+    // Files that were joined keep their byte-order marks, and DOS ends a file with Ctrl-Z.
+    let marks = ['\u{feff}', '\x1a'];
+    let offset = move |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+    std::iter::from_fn(move || {
+        let (first, line) = lines.next().map(|(first, line)| (first.trim_matches(marks), line))?;
+        let (mut last, mut is_open) =
+            (first, comment(first).is_none() && ends_quoted(first, false));
+        while is_open && let Some((next, _)) = lines.next() {
+            (last, is_open) = (next, ends_quoted(next, true));
+        }
+        Some(Record { text: &text[offset(first)..offset(last) + last.len()], line, is_open })
+    })
+}
+
+/// A quote opens only at the start of a cell, so the mark for inches is no quote.
+fn ends_quoted(line: &str, starts_quoted: bool) -> bool {
+    line.match_indices('"').fold(starts_quoted, |is_quoted, (at, _)| {
+        let before = line[..at].trim_end_matches(' ');
+        !is_quoted && (before.is_empty() || before.ends_with([',', ';', '\t', '|', '"']))
+    })
+}
+
 #[derive(Clone)]
 struct Row<'a> {
     cells: Vec<&'a str>,
@@ -113,7 +146,7 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn new((text, line): (&'a str, usize)) -> Self {
+    fn new(Record { text, line, .. }: Record<'a>) -> Self {
         let comment = comment(text);
         Self { cells: cells(comment.unwrap_or(text)), line, is_comment: comment.is_some() }
     }
@@ -208,6 +241,8 @@ mod tests {
             "# x and y of each point\n0.5,-1\n2,30",
             "Id,east,north\n7,0.5,-1\n8,2,30",
             "x,y,note\n0.5,-1,\"a; b\"\n2,30,c",
+            "x,note,y\n0.5,\"two\r\n\"\"3,4\"\"\n\nlines\",-1\n2,c,30",
+            "x,y,pipe\n0.5,-1,5\" wide\n2,30,6\"",
         ];
         let others = [&utf16[..], b"x,y,name\n0.5,-1,caf\xe9\n2,30,b"];
         for bytes in spellings.iter().map(|text| text.as_bytes()).chain(others) {
@@ -233,6 +268,8 @@ mod tests {
             ("1\0,\x002\0", "save it as UTF-8"),
             ("nan,nan", "line 1"),
             ("1,2,3,4", "4 columns"),
+            ("x,y,note\n1,2,\"a\n3,4,b", "line 2 opens a quote"),
+            ("x,y,note\n1,2,\"a\nb\"\n3,z,c", "line 4: `z`"),
             ("", "empty"),
         ] {
             let error = parse(text.as_bytes()).err().unwrap().to_string();
