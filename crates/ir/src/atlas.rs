@@ -19,9 +19,10 @@ pub struct Atlas {
 impl Atlas {
     /// One channel of a texel, within [0, 1]; 0 outside the atlas.
     #[doc(hidden)]
+    #[inline]
     pub fn fetch(&self, x: f64, y: f64, channel: usize) -> f64 {
         // Rounding lets a perturbed reference find the same texel.
-        let [x, y] = [x, y].map(|place| (place + 0.5) as usize);
+        let [x, y] = [x, y].map(|place| (place + 0.5) as u32 as usize);
         if x >= self.width || y >= self.height {
             return 0.0;
         }
