@@ -145,7 +145,9 @@ fn folded_constants_match_parameters() {
         // A few arguments must be constants.
         let Ok(opaque) = graph.load(Spelling::Parameters) else { return Ok(()) };
         // Folding can change what an output reads, so both get the same request.
-        let request = request(graph, &folded);
+        let mut request = request(graph, &folded);
+        // A stamp fades to an estimate of its mean, which has more samples if it is a constant.
+        request.antialias &= !graph.uses("scatter");
         let programs = [&folded, &opaque].map(|each| each.program().specialize(&request).unwrap());
         if programs[0].channels() != programs[1].channels() {
             return Err("folding changed a type".into());
