@@ -55,7 +55,7 @@ export default function matgraph({ target = "three", declarations: writesDeclara
   let config;
   /** @type {import("vite").ViteDevServer | undefined} */
   let server;
-  /** The files that each material asked for, found or not. @type {Map<string, Set<string>>} */
+  /** The files that each material has asked for, found or not. @type {Map<string, Set<string>>} */
   const dependencies = new Map();
   /** @type {Map<string, NodeJS.Timeout>} */
   const rechecks = new Map();
@@ -104,7 +104,8 @@ export default function matgraph({ target = "three", declarations: writesDeclara
     async load(id, options) {
       // A file that was still empty when it was resolved has no claim in its id.
       if (!id.endsWith(CLAIM) && !(await isOurs(id))) return;
-      const [file, watched] = [id.replace(CLAIM, ""), new Set()];
+      // Earlier files stay listed, so that none is unwatched while this compiles.
+      const [file, watched] = [id.replace(CLAIM, ""), dependencies.get(id) ?? new Set()];
       dependencies.set(id, watched);
       try {
         const { text, companion, source, warnings } = await compile(file, (path) => {
