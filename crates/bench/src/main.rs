@@ -28,7 +28,7 @@ const OTHERS: [Setting; 10] = [
     (1024, 64.0, 5),
     (1024, 1024.0, 5),
 ];
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 9;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
