@@ -85,6 +85,9 @@ const shows = (page, color, canvas = page.locator("#stage")) =>
     String(color),
   );
 
+/** A question about a version that has just gone gets a 409, which the page expects and Chromium logs. */
+const errorsAcrossEdits = () => browser.errors.splice(0).filter((error) => !error.includes("409"));
+
 const card = (page, name) => page.locator(".card", { hasText: name });
 
 /** Sends a request with any headers, which `fetch` would not. */
@@ -168,7 +171,7 @@ test("sliders and pickers compile nothing, and saving changes only their values"
   const saved = MATERIAL.replace("default: 0.0", "default: 1").replace("#0000ff", "#008000");
   assert.equal(readFileSync(path("m.yaml"), "utf8"), saved);
   await shows(page, [255, 128, 0]);
-  assert.deepEqual(browser.errors.splice(0), []);
+  assert.deepEqual(errorsAcrossEdits(), []);
 });
 
 test("edits show, and an error lies over the last good frame until it is mended", async (t) => {
@@ -195,10 +198,7 @@ test("edits show, and an error lies over the last good frame until it is mended"
   writeFileSync(path("later.yaml"), library(0));
   await shows(page, [255, 0, 255]);
   assert.ok(await page.isHidden("#errors"));
-  assert.deepEqual(
-    browser.errors.splice(0).filter((error) => !error.includes("409")),
-    [],
-  );
+  assert.deepEqual(errorsAcrossEdits(), []);
 });
 
 test("the downloads are what the commands write", async (t) => {
