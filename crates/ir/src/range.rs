@@ -95,15 +95,19 @@ impl Ranges {
         space: [Interval; 3],
         time: Interval,
     ) -> Self {
-        let mut domain =
-            Intervals { bindings, space, time, seen: vec![[Interval::EMPTY; 4]; graph.size()] };
-        Walk {
-            graph,
-            schedule,
-            domain: &mut domain,
-            values: &mut vec![Default::default(); graph.size()],
-        }
-        .run();
+        Self::of_domain(graph, schedule, Intervals::new(bindings, space, time))
+    }
+
+    /// Not bounds, but where values lie on ground that is gentler than most.
+    pub fn gentle(graph: &Graph, schedule: &Schedule) -> Self {
+        let anywhere = Intervals::new(None, [Interval::ANY; 3], Interval::ANY);
+        Self::of_domain(graph, schedule, Intervals { steepest: GENTLE, ..anywhere })
+    }
+
+    fn of_domain(graph: &Graph, schedule: &Schedule, mut domain: Intervals) -> Self {
+        domain.seen.resize(graph.size(), [Interval::EMPTY; 4]);
+        let values = &mut vec![Default::default(); graph.size()];
+        Walk { graph, schedule, domain: &mut domain, values }.run();
         Self(domain.seen)
     }
 
@@ -125,7 +129,15 @@ struct Intervals<'a> {
     bindings: Option<&'a Bindings>,
     space: [Interval; 3],
     time: Interval,
+    /// The greatest slope of a noise.
+    steepest: f64,
     seen: Vec<[Interval; 4]>,
+}
+
+impl<'a> Intervals<'a> {
+    fn new(bindings: Option<&'a Bindings>, space: [Interval; 3], time: Interval) -> Self {
+        Self { bindings, space, time, steepest: STEEPEST, seen: Vec::new() }
+    }
 }
 
 fn whole(kind: Kind) -> Interval {
@@ -217,6 +229,8 @@ fn bound(prim: Prim, operands: [Interval; 3]) -> Interval {
 
 /// Steeper than any noise or distance gets, in lattice coordinates.
 const STEEPEST: f64 = 10.0;
+/// A fifth of the usual slope of simplex noise, since intervals add up the worst of each octave.
+const GENTLE: f64 = 0.5;
 
 /// No point is further than this from the feature of its own cell (0), or from those of both its
 /// own and the nearest other cell (1). The border (2) is at most half way to the second.
@@ -277,7 +291,7 @@ impl Domain for Intervals<'_> {
             (Kernel::Cellular(_), Field::Slope(_)) | (_, Field::Value(_)) => {
                 [Interval::new(-1.0, 1.0); 4]
             }
-            (_, Field::Slope(_)) => [Interval::new(-STEEPEST, STEEPEST); 4],
+            (_, Field::Slope(_)) => [Interval::new(-self.steepest, self.steepest); 4],
             (_, Field::Id) => [Interval::UNIT; 4],
             (_, Field::Center) => p.map(|p| Interval::new(p.low - 3.0, p.high + 3.0)),
         };

@@ -91,6 +91,12 @@ pub fn smoothstep<M: Machine>(m: M, edge0: M::F, edge1: M::F, x: M::F) -> M::F {
     let width = m.name("width", edge1 - edge0);
     let t =
         m.name("t", m.select(is_zero(m, width), hard, m.clamp(m.div(x - edge0, width), 0.0, 1.0)));
+    ease(m, t)
+}
+
+/// The cubic that goes from 0 to 1 and is level at both ends.
+#[inline(always)]
+pub fn ease<M: Machine>(m: M, t: M::F) -> M::F {
     t * t * m.fma(t, m.float(-2.0), m.float(3.0))
 }
 

@@ -8,8 +8,9 @@ use super::tape::{
     Affine, Call, GridCall, Instruction, Line, Operation, Place, Scaled, Sum, Tape, WIDEST,
 };
 use super::tile::Tile;
-use matgraph_ir::{Block, Field, Flat, Kernel, Kind, Op, Prim, ScopeKind, Step, Value};
+use matgraph_ir::{Block, Field, Flat, Kernel, Kind, Op, Prim, Ranges, ScopeKind, Step, Value};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 
 /// How samples are laid out.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,19 +40,25 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
         open_sums: FxHashMap::default(),
         open_slopes: FxHashMap::default(),
         component_uses: component_uses(flat),
+        gentle: OnceCell::new(),
     };
     assembler.block(&flat.schedule.body);
-    let outputs: Vec<_> = match flat.channels[..] {
-        // A lone channel is made finite on its way out.
-        [only] if let Some(&[raw]) = assembler.operands_of(only, Prim::Finite) => {
-            vec![assembler.place(raw)]
-        }
-        _ => flat.channels.iter().map(|&value| assembler.place(value)).collect(),
-    };
+    let outputs = flat.channels.iter().map(|&value| assembler.place(value)).collect();
+    let gives_grid_sum = matches!(flat.channels[..], [only] if assembler.is_finite_grid_sum(only));
     let Assembler { grid, instructions, constants, writers, .. } = assembler;
     let tile = grid::tile_size(&grid);
     let (registers, atlas) = (writers.len(), flat.atlas.clone());
-    Tape { grid, instructions, constants, registers, batch_registers: 0, tile, outputs, atlas }
+    Tape {
+        grid,
+        instructions,
+        constants,
+        registers,
+        batch_registers: 0,
+        tile,
+        outputs,
+        gives_grid_sum,
+        atlas,
+    }
 }
 
 /// For each vector, how many of its components are read one by one.
@@ -83,6 +90,7 @@ struct Assembler<'a> {
     places: Vec<[Place; 4]>,
     affine: Vec<Option<Affine>>,
     component_uses: Vec<u32>,
+    gentle: OnceCell<Ranges>,
     /// For each register, when it is written.
     writers: Vec<Turn>,
     /// Values that a call writes and that can still take a weight or an addend: which call, and
@@ -128,16 +136,28 @@ impl Assembler<'_> {
                     let ScopeKind::Guard(condition) = graph[region.scope] else {
                         unreachable!("a flat graph has only guards")
                     };
-                    self.instructions
-                        .push(Instruction::Skip { unless: self.place(condition), length: 0 });
-                    self.block(&region.body);
-                    self.instructions.push(Instruction::Resume);
+                    if self.is_worth_skipping(condition) {
+                        let unless = self.place(condition);
+                        self.instructions.push(Instruction::Skip { unless, length: 0 });
+                        self.block(&region.body);
+                        self.instructions.push(Instruction::Resume);
+                    } else {
+                        self.block(&region.body);
+                    }
                     for &result in &region.results {
                         self.map(result, Operation::Prim(Prim::Select), &graph[result].args);
                     }
                 }
             }
         }
+    }
+
+    /// A guard keeps its work from overlapping with any other. That of an octave pays only if the
+    /// octave fades for many samples in a row.
+    fn is_worth_skipping(&self, condition: Value) -> bool {
+        let ranges =
+            self.gentle.get_or_init(|| Ranges::gentle(&self.flat.graph, &self.flat.schedule));
+        ranges.component(condition, 0).contains(0.0)
     }
 
     fn value(&mut self, value: Value) {
@@ -190,6 +210,10 @@ impl Assembler<'_> {
     fn map(&mut self, value: Value, operation: Operation, args: &[Value]) {
         let operands =
             [0, 1, 2].map(|index| args.get(index).map_or(Place::ZERO, |&arg| self.place(arg)));
+        self.map_places(value, operation, operands);
+    }
+
+    fn map_places(&mut self, value: Value, operation: Operation, operands: [Place; 3]) {
         let out = self.register();
         self.instructions.push(Instruction::Map { operation, operands, out });
         self.places[value.index()][0] = out;
@@ -215,13 +239,25 @@ impl Assembler<'_> {
             }
             Prim::Sub if let Some(args) = product(1) => self.map(value, Operation::SubMul, &args),
             Prim::Sub if let Some(args) = product(0) => self.map(value, Operation::MulSub, &args),
+            Prim::SmoothStep if let Some(steepness) = self.steepness(args[0], args[1]) => {
+                let (x, edge) = (self.place(args[2]), self.place(args[0]));
+                let operands = [x, edge, self.constant(Kind::Float, steepness)];
+                self.map_places(value, Operation::Ease, operands)
+            }
             _ => self.map(value, Operation::Prim(prim), args),
         }
     }
 
-    fn operands_of(&self, value: Value, prim: Prim) -> Option<&[Value]> {
+    /// One over the way between two constant edges, if that is an ordinary float.
+    fn steepness(&self, from: Value, to: Value) -> Option<f64> {
+        let width = self.flat.graph.constant(to)?[0] - self.flat.graph.constant(from)?[0];
+        (1e-30..1e30).contains(&width.abs()).then_some(1.0 / width)
+    }
+
+    fn is_finite_grid_sum(&self, value: Value) -> bool {
         let node = &self.flat.graph[value];
-        (node.op == Op::Prim(prim)).then_some(&node.args)
+        node.op == Op::Prim(Prim::Finite)
+            && matches!(self.open_sums.get(&node.args[0]), Some((Turn::Grid(_), [_, 0])))
     }
 
     /// Has the call that writes `term` also scale it by, or add it to, `other`.

@@ -2,16 +2,16 @@
 
 use super::operation::{self, Block};
 use super::output::{self, Destination};
-use super::registers::{Registers, Vectors};
+use super::registers::{Registers, SMALLEST, Vectors};
 use super::surface::SurfacePoint;
-use super::tape::{Instruction, Tape, WIDEST};
+use super::tape::{Instruction, Line, Place, Tape, WIDEST};
 use super::tile::Tile;
 use super::{grid, lattice};
 use crate::Points;
 use fearless_simd::prelude::*;
 use matgraph_ir::Atlas;
-use matgraph_kernels::{Lanes, Machine};
-use std::ops::Range;
+use matgraph_kernels::{Lanes, Machine, per_axis};
+use std::{hint::black_box, mem::MaybeUninit, ops::Range};
 
 /// Runs a block as a function of its own, compiled for the machine's instruction set.
 macro_rules! outlined {
@@ -27,7 +27,14 @@ pub(super) use outlined;
 
 #[inline(never)]
 pub(super) fn outline<S: Simd>(m: Lanes<S>, body: impl FnOnce()) {
-    m.0.vectorize(body);
+    m.0.vectorize(
+        #[inline(always)]
+        || {
+            // This aligns the stack. LLVM does not for spilled vectors, which then straddle cache lines.
+            black_box(&MaybeUninit::<Line>::uninit());
+            body()
+        },
+    );
 }
 
 /// Where the samples of a batch are.
@@ -86,6 +93,19 @@ impl Source<'_> {
     }
 }
 
+/// Writes both coordinates of a block of points, in half the time that two passes take.
+#[inline(always)]
+fn split_pairs<S: Simd>(m: Lanes<S>, points: &[[f32; 2]], outs: [Place; 2], registers: &Registers) {
+    let (lanes, [u, v]) = (S::f32s::LEN, per_axis!(2, axis => registers.writer(outs[axis])));
+    for (at, words) in registers.every(lanes).zip(points.as_flattened().chunks_exact(2 * lanes)) {
+        let [low, high] =
+            per_axis!(2, half => S::f32s::from_slice(m.0, &words[half * lanes..][..lanes]));
+        let split = low.deinterleave(high);
+        m.store(u, at, split.0);
+        m.store(v, at, split.1);
+    }
+}
+
 /// Runs a batch, and copies the wanted samples out.
 pub(super) fn run<S: Simd>(
     m: Lanes<S>,
@@ -141,6 +161,15 @@ fn run_block<S: Simd>(
     while let Some(instruction) = instructions.get(next) {
         next += 1;
         match *instruction {
+            Instruction::Coordinate { axis: 0, out }
+                if let Source::Points(Points::Uv(points)) = source
+                    && let Some(&Instruction::Coordinate { axis: 1, out: second }) =
+                        instructions.get(next)
+                    && points.len().is_multiple_of(SMALLEST) =>
+            {
+                next += 1;
+                split_pairs(m, points, [out, second], registers)
+            }
             Instruction::Coordinate { axis, out } => {
                 source.gather(m, samples.clone(), axis, registers.words(out))
             }

@@ -4,7 +4,7 @@ use super::registers::{Registers, Vectors};
 use super::tape::{Operation, Place, WIDEST};
 use fearless_simd::prelude::*;
 use matgraph_ir::Prim;
-use matgraph_kernels::{Lanes, Machine};
+use matgraph_kernels::{Lanes, Machine, math};
 
 /// A machine that keeps booleans in words, as all ones or all zeros.
 pub(super) trait Words: Machine {
@@ -94,6 +94,7 @@ pub(super) fn map<M: Words>(m: M, operation: Operation, samples: impl Samples<M>
         Operation::MulAdd => return each!(|[a, b, c]| m.fma(a, b, c)),
         Operation::MulSub => return each!(|[a, b, c]| m.fma(a, b, -c)),
         Operation::SubMul => return each!(|[a, b, c]| m.fma(-a, b, c)),
+        Operation::Ease => return each!(|[a, b, c]| math::ease(m, m.clamp((a - b) * c, 0.0, 1.0))),
         Operation::Prim(prim) => prim,
     };
     float_or! {

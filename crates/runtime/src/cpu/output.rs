@@ -4,7 +4,7 @@ use super::execute::outlined;
 use super::registers::{Reader, Registers, Vectors};
 use super::tape::{Place, WIDEST};
 use fearless_simd::prelude::*;
-use matgraph_kernels::{Lanes, math, per_axis};
+use matgraph_kernels::{Lanes, per_axis};
 use std::ops::Range;
 
 /// Memory takes this many rows in step as quickly as one, and twice as many five times slower.
@@ -28,6 +28,11 @@ impl<'a> Destination<'a> {
     pub fn list(length: usize, channels: usize, out: &'a mut [f32]) -> Self {
         let height = length.div_ceil(WIDEST);
         Self { out, pitch: WIDEST * channels, columns: 0..WIDEST, rows: 0..height, height }
+    }
+
+    /// Whether the top left sample of the tile is wanted.
+    pub fn starts_tile(&self) -> bool {
+        self.columns.start == 0 && self.rows.start == 0
     }
 
     /// Where the results of a block go, for [`Registers::upcoming`].
@@ -66,6 +71,22 @@ impl<'a> Destination<'a> {
     }
 }
 
+/// Fills a slice that is shorter than a line. A call of `memcpy` would spill every vector.
+#[inline(always)]
+pub(super) fn copy_short(to: &mut [f32], from: &[f32]) {
+    #[inline(always)]
+    fn piece<const N: usize>(to: &mut [f32], from: &[f32]) {
+        let first = to.len() & !(2 * N - 1);
+        if to.len() & N != 0 {
+            to[first..][..N].copy_from_slice(&from[first..][..N]);
+        }
+    }
+    piece::<8>(to, from);
+    piece::<4>(to, from);
+    piece::<2>(to, from);
+    piece::<1>(to, from);
+}
+
 pub(super) fn copy<S: Simd>(
     m: Lanes<S>,
     registers: &Registers,
@@ -75,7 +96,7 @@ pub(super) fn copy<S: Simd>(
     let reader = |channel: usize| registers.reader(channels[channel]);
     match channels.len() {
         0 => {}
-        1 => outlined!(m, lone(m, reader(0), to)),
+        1 => outlined!(m, lone(reader(0), to)),
         2 => outlined!(m, few(per_axis!(2, channel => reader(channel)), to)),
         3 => outlined!(m, few(per_axis!(3, channel => reader(channel)), to)),
         4 => outlined!(m, few(per_axis!(4, channel => reader(channel)), to)),
@@ -117,18 +138,14 @@ fn many<S: Simd>(m: Lanes<S>, registers: &Registers, channels: &[Place], to: Des
     );
 }
 
-/// The tape leaves it to this to make a lone channel finite, which saves a pass.
 #[inline(always)]
-fn lone<S: Simd>(m: Lanes<S>, reader: Reader, to: Destination) {
+fn lone(reader: Reader, to: Destination) {
     to.copy(
         1,
         #[inline(always)]
-        |line, out| {
-            let mut words = reader.words(line);
-            for words in words.chunks_exact_mut(S::f32s::LEN) {
-                math::finite(m, S::f32s::from_slice(m.0, words)).store_slice(words);
-            }
-            out.copy_from_slice(&words[line % WIDEST..][..out.len()]);
+        |line, out| match out.as_mut_array() {
+            Some(whole) => *whole = reader.words(line),
+            None => copy_short(out, &reader.words(line)[line % WIDEST..]),
         },
     );
 }

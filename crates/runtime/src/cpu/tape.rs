@@ -39,6 +39,9 @@ pub(super) struct Tape {
     /// The most columns and rows in a tile, both powers of two.
     pub tile: [usize; 2],
     pub outputs: Vec<Place>,
+    /// Whether the only output is the value of a grid call, made finite. What a grid path paints is
+    /// finite already.
+    pub gives_grid_sum: bool,
     pub atlas: std::sync::Arc<matgraph_ir::Atlas>,
 }
 
@@ -82,6 +85,8 @@ pub(super) enum Operation {
     MulSub,
     /// `c - a * b`.
     SubMul,
+    /// A `smoothstep` of `a` that needs no division: it starts at `b`, and is `1 / c` wide.
+    Ease,
 }
 
 /// `c + u * [0] + v * [1] + z * [2]`, with `c` last.
@@ -192,6 +197,10 @@ impl Tape {
     /// first-level cache, but enough to hide the cost of interpreting.
     #[inline(always)]
     pub fn block(&self) -> usize {
-        if self.registers > 12 { 256 } else { 1024 }
+        match self.registers {
+            ..=2 => 2048,
+            3..=12 => 1024,
+            _ => 256,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The distance to the nearest feature, from the few features that can be nearest in a patch.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Layer};
 use super::{Vertices, set_bits, splat};
 use crate::cpu::execute::outlined;
 use crate::cpu::lattice::Seeding;
@@ -37,17 +37,17 @@ pub(super) fn nearest<S: Simd>(
     m: Lanes<S>,
     grid: &GridCall,
     metric: Metric,
-    tile: &Tile,
     registers: &Registers,
     mut canvas: Canvas,
 ) {
+    let tile = &{ canvas.tile };
     let ramps = |tile: &Tile| per_axis!(2, axis => tile.ramp(grid.position[axis]));
     let [x, y] = ramps(tile);
     let is_upright = metric == Metric::Euclidean && x.down == 0.0 && y.across == 0.0;
     let width = if suits(&[x, y], tile) { tile.columns } else { tile.square().columns };
     for left in (0..tile.columns).step_by(width) {
         let part = tile.part(left, width);
-        let part = Part { call: &grid.call, registers, ramps: ramps(&part), part, tile, left };
+        let part = Part { call: &grid.call, registers, ramps: ramps(&part), part, left };
         if is_upright {
             outlined!(m, part.paint::<S, true>(m, Metric::Euclidean, canvas.reborrow()));
         } else {
@@ -62,7 +62,6 @@ struct Part<'a> {
     registers: &'a Registers<'a>,
     ramps: [Ramp; 2],
     part: Tile,
-    tile: &'a Tile,
     left: usize,
 }
 
@@ -138,7 +137,8 @@ impl Part<'_> {
         self.keep_near(m, metric, &features, [0, 0, columns, rows], &mut kept);
         let is_shared = kept.len() <= FEW || (columns <= PATCH[0] && rows <= PATCH[1]);
         let mut lists = [[0, kept.len()]; MOST_PATCHES];
-        let (weight, tile, offset) = (splat(m, self.call.sum(0, 0).weight), *self.tile, self.left);
+        let (sum, offset) = (self.call.sum(0, 0), self.left);
+        let (weight, layer) = (splat(m, sum.weight), Layer::of(sum, self.registers));
         let steps = per_axis!(2, axis => [m.float(self.ramps[axis].across), m.float(self.ramps[axis].down)]);
         for top in (0..rows).step_by(Tile::BAND) {
             if !is_shared && top % PATCH[1] == 0 {
@@ -181,7 +181,7 @@ impl Part<'_> {
                 }
                 // Adding zero clears the sign of a zero, as any sum does.
                 let pixels = per_axis!(Tile::BAND, row => per_axis!(SPAN, index => m.fma(metric.distance(m, best[row][index]), weight, m.float(0.0))));
-                canvas.put(m, tile, [offset + left, top], pixels);
+                canvas.put(m, layer, [offset + left, top], pixels);
             }
         }
     }

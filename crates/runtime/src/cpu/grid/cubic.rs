@@ -3,7 +3,7 @@
 //! Down a column, the noise in one cell is a blend of two straight lines, and the next cell shares
 //! one of them. That leaves one or two multiply-adds for each pixel and octave.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Layer};
 use super::{MOST_OCTAVES, set_bits, splat};
 use crate::cpu::execute::outlined;
 use crate::cpu::lattice::Seeding;
@@ -31,7 +31,7 @@ thread_local! {
 }
 
 /// Sets this thread's scratch memory aside.
-pub(in crate::cpu) fn prepare() {
+pub(super) fn prepare() {
     with_scratch(&OCTAVES, MOST_OCTAVES, |_| {});
 }
 
@@ -169,13 +169,13 @@ pub(super) fn paint<S: Simd, const D: usize, const SLOPED: bool>(
     m: Lanes<S>,
     calls: &[GridCall],
     channel: usize,
-    tile: &Tile,
     registers: &Registers,
     mut canvas: Canvas,
 ) {
     with_scratch(&OCTAVES, calls.len(), |octaves| {
         outlined!(m, {
-            let (mut canvas, tile, mut firsts) = (canvas.reborrow(), *tile, 0);
+            let (tile, mut canvas, mut firsts) = (canvas.tile, canvas.reborrow(), 0);
+            let layer = Layer::of(calls[0].call.sum(channel, 0), registers);
             for (octave, grid) in octaves.iter_mut().zip(calls) {
                 octave.start::<S, D, SLOPED>(m, grid, channel, &tile, registers);
                 firsts |= octave.firsts;
@@ -198,9 +198,15 @@ pub(super) fn paint<S: Simd, const D: usize, const SLOPED: bool>(
                         }
                     }
                     if vectors > NARROW {
-                        band::<S, SLOPED, SPAN>(m, octaves, [left, top, last], tile, &mut canvas);
+                        band::<S, SLOPED, SPAN>(m, octaves, [left, top, last], layer, &mut canvas);
                     } else {
-                        band::<S, SLOPED, NARROW>(m, octaves, [left, top, last], tile, &mut canvas);
+                        band::<S, SLOPED, NARROW>(
+                            m,
+                            octaves,
+                            [left, top, last],
+                            layer,
+                            &mut canvas,
+                        );
                     }
                     top = last + 1;
                 }
@@ -215,7 +221,7 @@ fn band<S: Simd, const SLOPED: bool, const N: usize>(
     m: Lanes<S>,
     octaves: &[Octave],
     [left, top, last]: [usize; 3],
-    tile: Tile,
+    layer: Layer,
     canvas: &mut Canvas,
 ) {
     // The top lines of all octaves add up to one.
@@ -241,6 +247,6 @@ fn band<S: Simd, const SLOPED: bool, const N: usize>(
                 pixels = per_axis!(N, index => m.fma(load(m, &lines[index][1][term]), fade, pixels[index]));
             }
         }
-        canvas.put(m, tile, [left, row], [pixels]);
+        canvas.put(m, layer, [left, row], [pixels]);
     }
 }

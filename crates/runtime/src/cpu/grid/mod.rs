@@ -6,9 +6,8 @@
 mod canvas;
 mod cells;
 mod cubic;
+mod discs;
 mod simplex;
-
-pub(super) use cubic::prepare;
 
 use super::execute::outlined;
 use super::lattice;
@@ -25,6 +24,12 @@ use matgraph_kernels::{Lanes, Machine, per_axis};
 const FARTHEST: f64 = 8e6;
 /// The most calls that are summed in one pass.
 const MOST_OCTAVES: usize = 8;
+
+/// Sets this thread's scratch memory aside.
+pub(super) fn prepare() {
+    cubic::prepare();
+    discs::Discs::with(|_| {});
+}
 
 /// Whether a call has a grid path, for cells that are large enough.
 pub(super) fn has_path(
@@ -48,11 +53,11 @@ pub(super) fn has_path(
 /// The columns and rows of tiles for some calls. A large tile shares the most work, and a small one
 /// keeps many sums in the cache.
 pub(super) fn tile_size(calls: &[GridCall]) -> [usize; 2] {
-    let has_slopes = calls.iter().any(|grid| grid.call.has_slopes());
-    match calls.len() {
-        _ if has_slopes => [64, 32],
+    let sums = calls.iter().flat_map(|grid| grid.call.sums.as_flattened().iter().flatten());
+    match sums.filter(|sum| !matches!(sum.onto, Place::Register(_))).count() {
         0 => [Tile::MOST_COLUMNS, 16],
-        1..=12 => [Tile::MOST_COLUMNS, Tile::MOST_ROWS],
+        1..=6 => [Tile::MOST_COLUMNS, Tile::MOST_ROWS],
+        7..=12 => [128, 64],
         _ => [64, 64],
     }
 }
@@ -76,26 +81,12 @@ pub(super) fn run<S: Simd>(
         let count = 1 + pairs
             .take_while(|(last, next)| continues(&last.call, &next.call) && next.suits(&square))
             .count();
-        let (calls, call) = (&rest[..count], &first.call);
-        rest = &rest[count..];
-        match (call.kernel, call.position.len()) {
-            (Kernel::Noise(Basis::Simplex), 2) => simplex::splat::<S, 2>(m, first, tile, registers),
-            (Kernel::Noise(Basis::Simplex), _) => simplex::splat::<S, 3>(m, first, tile, registers),
-            _ => {
-                for (channel, [sum, ..]) in call.sums.iter().enumerate() {
-                    let Some(sum) = *sum else { continue };
-                    let is_all = count == tape.grid.len() && tape.instructions.is_empty();
-                    let is_whole =
-                        output.columns == (0..Tile::MOST_COLUMNS) && output.rows == (0..tile.rows);
-                    if is_all && is_whole && tape.outputs == [sum.out] && sum.onto == Place::ZERO {
-                        let image = Canvas::Image { out: output.out, pitch: output.pitch };
-                        paint(m, calls, channel, tile, registers, image);
-                        return true;
-                    }
-                    paint(m, calls, channel, tile, registers, Canvas::of(sum, registers));
-                }
-            }
+        let calls = rest.split_off(..count).unwrap_or_default();
+        if count == tape.grid.len() && tape.gives_grid_sum && output.starts_tile() {
+            paint(m, calls, registers, Canvas::over(tile, output));
+            return true;
         }
+        paint(m, calls, registers, Canvas::new(tile));
     }
     false
 }
@@ -122,35 +113,38 @@ impl GridCall {
     }
 }
 
-/// Whether a call only adds another octave of a cubic noise to the sums of the one before.
+/// Whether a call only adds another octave of a noise to the sums of the one before.
 fn continues(last: &Call, next: &Call) -> bool {
     let is_alike = last.kernel == next.kernel && last.position.len() == next.position.len();
+    let mut sums = last.sums.as_flattened().iter().zip(next.sums.as_flattened());
     is_alike
-        && matches!(next.kernel, Kernel::Noise(Basis::Perlin | Basis::Value))
-        && (0..4).all(|channel| match (last.sums[channel][0], next.sums[channel][0]) {
+        && matches!(next.kernel, Kernel::Noise(_))
+        && sums.all(|sums| match sums {
             (Some(last), Some(next)) => last.out == next.onto && next.onto == next.out,
             (last, next) => last.is_none() && next.is_none(),
         })
 }
 
-fn paint<S: Simd>(
-    m: Lanes<S>,
-    calls: &[GridCall],
-    channel: usize,
-    tile: &Tile,
-    registers: &Registers,
-    canvas: Canvas,
-) {
-    let cubic = match (calls[0].call.kernel, calls[0].position.len()) {
+fn paint<S: Simd>(m: Lanes<S>, calls: &[GridCall], registers: &Registers, mut canvas: Canvas) {
+    let call = &calls[0].call;
+    let cubic = match (call.kernel, call.position.len()) {
+        (Kernel::Noise(Basis::Simplex), 2) => {
+            return simplex::paint::<S, 2>(m, calls, registers, canvas);
+        }
+        (Kernel::Noise(Basis::Simplex), _) => {
+            return simplex::paint::<S, 3>(m, calls, registers, canvas);
+        }
         (Kernel::Cellular(metric), _) => {
-            return cells::nearest(m, &calls[0], metric, tile, registers, canvas);
+            return cells::nearest(m, &calls[0], metric, registers, canvas);
         }
         (Kernel::Noise(Basis::Perlin), 2) => cubic::paint::<S, 2, true>,
         (Kernel::Noise(Basis::Perlin), _) => cubic::paint::<S, 3, true>,
         (_, 2) => cubic::paint::<S, 2, false>,
         _ => cubic::paint::<S, 3, false>,
     };
-    cubic(m, calls, channel, tile, registers, canvas);
+    for channel in (0..4).filter(|&channel| call.wants(channel)) {
+        cubic(m, calls, channel, registers, canvas.reborrow());
+    }
 }
 
 fn pixel_by_pixel<S: Simd>(m: Lanes<S>, grid: &GridCall, tile: &Tile, registers: &mut Registers) {

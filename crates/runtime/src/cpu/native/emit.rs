@@ -33,7 +33,7 @@ const NEVER: Id = Id::MAX;
 pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
     let mut encoder = Encoder { isa, code: Vec::with_capacity(8 * nodes.len()) };
     let nodes = if isa == Isa::Avx512 { logic::fused(nodes) } else { nodes };
-    let window = if isa == Isa::Avx512 { 320 } else { 96 };
+    let window = window(isa);
     let Shape::Rows { channels } = shape else {
         return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
     };
@@ -44,6 +44,11 @@ pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
     encoder.prefetch(1, channels.min(16) * lines);
     Emitter::new(overlapped(&interleaved(&nodes, vectors), window), encoder, shape)
         .run(|encoder| encoder.repeat(start, vectors * isa.bytes()))
+}
+
+/// How many nodes may overlap. These are the quickest measured: more would spill too much.
+fn window(isa: Isa) -> usize {
+    if isa == Isa::Avx512 { 640 } else { 96 }
 }
 
 /// How many nodes always run.

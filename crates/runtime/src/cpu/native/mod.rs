@@ -17,7 +17,6 @@ pub(super) use x86::Isa;
 
 use super::tape::{Call, Instruction, Line, Place, Tape};
 use matgraph_ir::Kernel;
-use matgraph_kernels::math;
 use order::needed;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -33,13 +32,13 @@ pub(super) const IS_SUPPORTED: bool = cfg!(target_arch = "x86_64");
 struct Target {
     isa: Isa,
     constants: Vec<Line>,
-    outputs: Vec<Place>,
+    channels: usize,
 }
 
 /// Replaces runs of instructions by routines. The registers of the tape must not be allocated yet.
 pub(super) fn compile(tape: &mut Tape, isa: Isa) {
     let target =
-        Arc::new(Target { isa, constants: tape.constants.clone(), outputs: tape.outputs.clone() });
+        Arc::new(Target { isa, constants: tape.constants.clone(), channels: tape.outputs.len() });
     for grid in &mut tape.grid {
         grid.pixel_by_pixel.target = Some(target.clone());
     }
@@ -126,11 +125,8 @@ fn routine(
     let mut translator = Translator::new(Recorder(&trace), &target.constants);
     let mut outputs = Vec::new();
     for instruction in instructions {
-        for (place, mut value) in translator.instruction(instruction)? {
+        for (place, value) in translator.instruction(instruction)? {
             if is_output(place) {
-                if target.outputs == [place] {
-                    value = math::finite(translator.m, value);
-                }
                 translator.m.effect(Node::Output(outputs.len() as u32, 0, value.1));
                 outputs.push(place);
             }
@@ -154,11 +150,7 @@ pub(super) fn for_one_point(tape: &Tape) -> Option<PointRoutine> {
         translator.instruction(instruction)?;
     }
     for (channel, &place) in tape.outputs.iter().enumerate() {
-        let mut value = translator.read(place);
-        if tape.outputs.len() == 1 {
-            value = math::finite(translator.m, value);
-        }
-        translator.m.effect(Node::Output(channel as u32, 0, value.1));
+        translator.m.effect(Node::Output(channel as u32, 0, translator.read(place).1));
     }
     PointRoutine::new(needed(trace.take().nodes), tape.outputs.len())
 }

@@ -77,7 +77,7 @@ impl Routine {
         inputs: Vec<Place>,
     ) -> Option<Self> {
         Some(Self {
-            code: Code::new(nodes, target.isa, Shape::Rows { channels: target.outputs.len() })?,
+            code: Code::new(nodes, target.isa, Shape::Rows { channels: target.channels })?,
             outputs,
             inputs,
         })

@@ -1,0 +1,250 @@
+//! The discs that simplex vertices reach in a tile, and their sum.
+//!
+//! The tile is a plane through the lattice. In a frame whose first axis follows its rows, a vertex
+//! has the closeness `radius² - along² - aside²`. A block of pixels sums the discs that touch it, of
+//! all octaves, in registers. Down the block, each term is carried from row to row by its differences.
+
+use super::canvas::{Canvas, Layer};
+use super::{set_bits, splat};
+use crate::cpu::registers::{Scratch, with_scratch};
+use crate::cpu::tape::WIDEST;
+use crate::cpu::tile::{COUNTING, Tile, counting, real};
+use fearless_simd::prelude::*;
+use matgraph_kernels::simplex::falloff;
+use matgraph_kernels::{Lanes, Machine, per_axis};
+
+/// The most discs that are summed in one pass.
+const MOST: usize = 256;
+
+thread_local! {
+    static DISCS: Scratch<Discs> = const { Scratch::new(Vec::new()) };
+}
+
+/// A number for each disc, and room to store a vector after the last.
+#[repr(align(64))]
+pub(super) struct Column([f32; MOST + WIDEST]);
+
+impl Default for Column {
+    fn default() -> Self {
+        Self([0.0; _])
+    }
+}
+
+impl Column {
+    #[inline(always)]
+    fn load<S: Simd>(&self, m: Lanes<S>, first: usize) -> S::f32s {
+        S::f32s::from_slice(m.0, &self.0[first % MOST..][..S::f32s::LEN])
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, _: Lanes<S>, first: usize, vector: S::f32s) {
+        vector.store_slice(&mut self.0[first..][..S::f32s::LEN]);
+    }
+
+    #[inline(always)]
+    fn of<S: Simd>(&self, m: Lanes<S>, disc: usize) -> S::f32s {
+        splat(m, self.0[disc % MOST])
+    }
+}
+
+/// For each disc, something that is linear over the tile.
+#[derive(Default)]
+pub(super) struct Linear {
+    /// Its value at the top left pixel, and its steps to the next column and the next row.
+    pub terms: [Column; 3],
+    /// Its value at the left of the band that is being painted.
+    band: Column,
+}
+
+impl Linear {
+    /// Moves a vector of discs to the band that starts at a row. Returns their terms from there.
+    #[inline(always)]
+    fn enter<S: Simd>(&mut self, m: Lanes<S>, first: usize, row: S::f32s) -> [S::f32s; 3] {
+        let [origin, across, down] = per_axis!(3, term => self.terms[term].load(m, first));
+        let start = m.fma(down, row, origin);
+        self.band.store(m, first, start);
+        [start, across, down]
+    }
+
+    /// Its values along the top of the band, and its step to the next row.
+    #[inline(always)]
+    fn of<S: Simd>(&self, m: Lanes<S>, disc: usize, columns: S::f32s) -> [S::f32s; 2] {
+        let [_, across, down] = &self.terms;
+        [m.fma(across.of(m, disc), columns, self.band.of(m, disc)), down.of(m, disc)]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Discs {
+    pub count: usize,
+    pub radius_squared: Column,
+    pub along: Linear,
+    pub aside: Linear,
+    /// For each channel, the product of the gradient and the way from the vertex.
+    pub ramps: [Linear; 2],
+    /// The two terms of a slope: each channel's gradient, and the way out from the vertex.
+    pub pushes: [[Column; 3]; 2],
+    pub outward: [Linear; 3],
+    /// At the top of the band, closeness is `chord - along²`. To the next row it changes by
+    /// `change + along * lean`, and from row to row that changes by `bend`.
+    chord: Column,
+    change: Column,
+    lean: Column,
+    bend: Column,
+    /// For each strip of the band, a bit for each disc that touches it.
+    touching: [[u64; MOST / 64]; Tile::MOST_COLUMNS / WIDEST],
+}
+
+/// The sums of `N` channels: of their values, and of their slopes along `A` axes.
+#[derive(Clone, Copy)]
+pub(super) struct Layers<'a, const N: usize, const A: usize> {
+    pub values: [Layer<'a>; N],
+    pub slopes: [[Layer<'a>; A]; N],
+}
+
+/// For the pixels from the origin of `along` and `aside` on: `along` in their middle, and how far
+/// from 0 that may be for a disc to touch them.
+#[inline(always)]
+pub(super) fn leeway<S: Simd>(
+    m: Lanes<S>,
+    radius_squared: S::f32s,
+    [along, aside]: [[S::f32s; 3]; 2],
+    size: [usize; 2],
+) -> [S::f32s; 2] {
+    let [wide, high] = per_axis!(2, axis => m.float(0.5 * real(size[axis] - 1)));
+    let (width, drift, height) = (along[1] * wide, along[2] * high, aside[2] * high);
+    let gap = m.max(m.abs(aside[0] + height) - height, m.float(0.0));
+    let room = m.fma(-gap, gap, radius_squared);
+    let reach = m.sqrt(m.abs(room)) + width + m.abs(drift);
+    [along[0] + width + drift, m.select(m.lt(m.float(0.0), room), reach, m.float(0.0))]
+}
+
+impl Discs {
+    /// Lends this thread's list, empty.
+    #[inline(always)]
+    pub fn with(body: impl FnOnce(&mut Self)) {
+        with_scratch(&DISCS, 1, |discs| {
+            discs[0].count = 0;
+            body(&mut discs[0])
+        });
+    }
+
+    /// Whether the widest vector of further discs might not fit.
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.count + WIDEST > MOST
+    }
+
+    /// Paints the tile in bands of `R` rows, and empties the list.
+    #[inline(always)]
+    pub fn paint<S: Simd, const D: usize, const N: usize, const A: usize, const R: usize>(
+        &mut self,
+        m: Lanes<S>,
+        layers: Layers<N, A>,
+        mut canvas: Canvas,
+    ) {
+        let (tile, count) = (canvas.tile, std::mem::take(&mut self.count));
+        self.radius_squared.store(m, count, m.float(0.0));
+        for top in (0..tile.rows).step_by(R) {
+            self.enter::<S, N, A>(m, count, tile.columns, [top, R]);
+            for left in (0..tile.columns).step_by(S::f32s::LEN) {
+                let mut sums = Sums::<_, N, A, R>::zero(m);
+                let (columns, words) = (counting(m, left), &self.touching[left / WIDEST]);
+                for (word, &bits) in words.iter().enumerate().take(count.div_ceil(64)) {
+                    for bit in set_bits(bits) {
+                        self.add::<S, D, N, A, R>(m, 64 * word + bit, columns, &mut sums);
+                    }
+                }
+                for channel in 0..N {
+                    // Only a lone sum can be the output, and LLVM need not allow for others.
+                    let mut canvas =
+                        if N == 1 && A == 0 { canvas.reborrow() } else { Canvas::new(&tile) };
+                    let values = per_axis!(R, row => [sums.values[row][channel]]);
+                    canvas.put(m, layers.values[channel], [left, top], values);
+                    for axis in 0..A {
+                        let slopes = per_axis!(R, row => [sums.slopes[row][channel][axis]]);
+                        canvas.put(m, layers.slopes[channel][axis], [left, top], slopes);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Readies the discs for a band.
+    #[inline(always)]
+    fn enter<S: Simd, const N: usize, const A: usize>(
+        &mut self,
+        m: Lanes<S>,
+        count: usize,
+        columns: usize,
+        [top, rows]: [usize; 2],
+    ) {
+        self.touching = Default::default();
+        let row = splat(m, COUNTING[top]);
+        for first in (0..count.min(MOST)).step_by(S::f32s::LEN) {
+            for channel in 0..N {
+                self.ramps[channel].enter(m, first, row);
+            }
+            for axis in 0..A {
+                self.outward[axis].enter(m, first, row);
+            }
+            let (along, aside) = (self.along.enter(m, first, row), self.aside.enter(m, first, row));
+            let (radius_squared, twice) = (self.radius_squared.load(m, first), m.float(-2.0));
+            let step = m.dot([along[2], aside[2]], [along[2], aside[2]]);
+            self.chord.store(m, first, m.fma(-aside[0], aside[0], radius_squared));
+            self.change.store(m, first, m.fma(aside[0], aside[2] * twice, -step));
+            self.lean.store(m, first, along[2] * twice);
+            self.bend.store(m, first, step * twice);
+
+            let [mut middle, reach] = leeway(m, radius_squared, [along, aside], [WIDEST, rows]);
+            for words in self.touching.iter_mut().take(columns / WIDEST) {
+                words[first / 64] |= m.lt(m.abs(middle), reach).to_bitmask() << (first % 64);
+                middle += along[1] * m.float(real(WIDEST));
+            }
+        }
+    }
+
+    /// Adds one disc to a block.
+    #[inline(always)]
+    fn add<S: Simd, const D: usize, const N: usize, const A: usize, const R: usize>(
+        &self,
+        m: Lanes<S>,
+        disc: usize,
+        columns: S::f32s,
+        sums: &mut Sums<S, N, A, R>,
+    ) {
+        let [along, _] = self.along.of(m, disc, columns);
+        let mut closeness = m.fma(-along, along, self.chord.of(m, disc));
+        let mut change = m.fma(along, self.lean.of(m, disc), self.change.of(m, disc));
+        let mut ramps = per_axis!(N, channel => self.ramps[channel].of(m, disc, columns));
+        let mut outward = per_axis!(D, axis => self.outward[axis].of(m, disc, columns));
+        for row in 0..R {
+            let (weight, weight_slope) = falloff::<_, D>(m, closeness);
+            for channel in 0..N {
+                let ([ramp, step], value) = (ramps[channel], &mut sums.values[row][channel]);
+                *value = m.fma(weight, ramp, *value);
+                for axis in 0..A {
+                    let slope = &mut sums.slopes[row][channel][axis];
+                    let pushed = m.fma(weight, self.pushes[channel][axis].of(m, disc), *slope);
+                    *slope = m.fma(weight_slope * ramp, outward[axis][0], pushed);
+                }
+                ramps[channel][0] = ramp + step;
+            }
+            outward = per_axis!(D, axis => [outward[axis][0] + outward[axis][1], outward[axis][1]]);
+            (closeness, change) = (closeness + change, change + self.bend.of(m, disc));
+        }
+    }
+}
+
+/// A vector of columns in each of `R` rows, for each of the [`Layers`].
+struct Sums<S: Simd, const N: usize, const A: usize, const R: usize> {
+    values: [[S::f32s; N]; R],
+    slopes: [[[S::f32s; A]; N]; R],
+}
+
+impl<S: Simd, const N: usize, const A: usize, const R: usize> Sums<S, N, A, R> {
+    #[inline(always)]
+    fn zero(m: Lanes<S>) -> Self {
+        Self { values: [[m.float(0.0); N]; R], slopes: [[[m.float(0.0); A]; N]; R] }
+    }
+}
