@@ -77,6 +77,11 @@ pub(crate) struct Derivatives {
     /// Kernel fields spelt out in primitives.
     traced: FxHashMap<Value, Value>,
     sole_arguments: FxHashMap<Value, Option<Value>>,
+    /// Carried values that read space only through holds, such as a sum of lost variances.
+    pub still: FxHashSet<Value>,
+    /// Values that read `uv` but not `position`, and are differentiated along it anyway. Their
+    /// screen derivatives follow from that, which saves a second pair of tangents for all that they read.
+    pub by_uv: FxHashSet<Value>,
     /// Carried values whose tangents still need a next.
     unfinished: Vec<(Value, Axis)>,
 }
@@ -97,6 +102,9 @@ impl Derivatives {
                 || self.known.contains_key(&(value, axis))
             {
                 return None;
+            }
+            if matches!(axis, Axis::Screen(_)) && self.by_uv.contains(&value) {
+                return Some(SmallVec::new());
             }
             Some(b[self.sole_argument(b, value).unwrap_or(value)].operands())
         });
@@ -141,10 +149,14 @@ impl Derivatives {
             {
                 Some(unit(b, node.ty.width, index))
             }
+            _ if matches!(axis, Axis::Screen(_)) && self.by_uv.contains(&value) => {
+                Some(self.through_uv(b, value, axis))
+            }
             _ if let Some(argument) = self.sole_argument(b, value) => {
                 self.through(b, value, argument, axis)
             }
             Op::Field(field) => self.field(b, value, field, axis),
+            Op::Carry(_) if self.still.contains(&value) => None,
             Op::Carry(scope) => {
                 let first = self.get(node.args[0], axis).unwrap_or_else(|| b.zero(node.ty));
                 self.unfinished.push((value, axis));
@@ -156,6 +168,18 @@ impl Derivatives {
                 chain(b, value, &tangents)
             }
         }
+    }
+
+    fn through_uv(&mut self, b: &mut Builder, value: Value, axis: Axis) -> Value {
+        let (step, [du, dv]) =
+            (seed(b, Input::Uv, axis), [0, 1].map(|index| self.of(b, value, Axis::Uv(index))));
+        if b.width(value) == 1 {
+            let gradient = b.construct(&[du, dv]);
+            return b.dot(gradient, step);
+        }
+        let steps = b.components(step);
+        let across = b.mul(du, steps[0]);
+        b.mul_add(dv, steps[1], across)
     }
 
     /// The chain rule at the edge of a function.

@@ -34,16 +34,21 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
         spread: Spread::default(),
     };
     let demanded = pass.demand(roots);
+    let sloped = pass.demand(&pass.sloped_along_uv(&demanded));
     pass.rebuild.b.reserve(2 * demanded.iter().filter(|&&modes| modes != 0).count());
     let mut carries = Vec::new();
     for value in source.values() {
-        for mode in
-            Mode::ALL.into_iter().filter(|&mode| demanded[value.index()] >> mode as u8 & 1 == 1)
-        {
+        for mode in Mode::all_in(demanded[value.index()]) {
             let copy = pass.value(value, mode);
             pass.copies[value.index()][mode as usize] = pass.rebuild.keep_name(value, copy);
             if matches!(source[value].op, Op::Carry(_)) {
                 carries.push((source.next(value), mode, copy));
+                pass.derivatives.still.extend((!pass.modes.moves(value)).then_some(copy));
+            }
+            let is_sloped = sloped[value.index()] >> mode as u8 & 1 == 1;
+            // Upstream of every noise, a screen derivative is as short as the conversion.
+            if is_sloped && pass.modes.fades(value) && !source[value].reads.any(Reads::POSITION) {
+                pass.derivatives.by_uv.insert(copy);
             }
         }
         for (next, mode, carry) in carries.extract_if(.., |carry| carry.0 <= value) {
@@ -81,6 +86,17 @@ impl Filter<'_> {
             }
         }
         demanded
+    }
+
+    /// The operands of the demanded derivatives along `uv`.
+    fn sloped_along_uv(&self, demanded: &[u8]) -> Vec<(Value, Mode)> {
+        let source = self.rebuild.source;
+        let derivatives = source
+            .values()
+            .filter(|&value| matches!(source[value].op, Op::Derivative(Axis::Uv(_))));
+        let copies = derivatives
+            .flat_map(|value| Mode::all_in(demanded[value.index()]).map(move |mode| (value, mode)));
+        copies.flat_map(|(value, mode)| self.needs(value, mode)).collect()
     }
 
     /// The operands of a value, and the next of a carried one, each in its mode.

@@ -27,6 +27,11 @@ pub(crate) enum Mode {
 impl Mode {
     pub const ALL: [Self; 6] =
         [Self::Exact, Self::Position, Self::Relief, Self::Shared, Self::Bent, Self::Linear];
+
+    /// Those whose bits are set.
+    pub fn all_in(bits: u8) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(move |&mode| bits >> mode as u8 & 1 == 1)
+    }
 }
 
 /// What lies between the inputs and a value.
@@ -128,6 +133,16 @@ impl<'a> Modes<'a> {
             Op::Enter(_) | Op::Exit(_) | Op::Swizzle(_) | Op::Drawn => operand(0),
             _ => false,
         }
+    }
+
+    /// Whether a value changes across space other than through holds.
+    pub fn moves(&self, value: Value) -> bool {
+        self.upstream[value.index()].moves
+    }
+
+    /// Whether a value follows from a noise, or from another field that fades.
+    pub fn fades(&self, value: Value) -> bool {
+        self.upstream[value.index()].fades
     }
 
     pub fn is_distance(&self, value: Value) -> bool {
