@@ -1,12 +1,14 @@
 //! Evaluates all that is the same for every sample, and leaves scalar code without functions or
 //! loops. Parameters, time and the size of a pixel are constants here, so an octave that has faded
-//! and a filter that does nothing fold away.
+//! and a filter that does nothing fold away. So does whatever its bounds leave one value for, such as
+//! the fade of an octave that no slope of a warp could reach.
 
 use crate::kernel::Results;
+use crate::range::Intervals;
 use crate::walk::{Domain, Walk, Wide};
 use crate::{
-    Bindings, Builder, Field, Graph, Input, Kernel, Kind, Point, Prim, Schedule, Scope, ScopeKind,
-    Site, Specialized, Value,
+    Bindings, Builder, Field, Graph, Input, Interval, Kernel, Kind, Point, Prim, Schedule, Scope,
+    ScopeKind, Site, Specialized, Value,
 };
 use smallvec::SmallVec;
 
@@ -36,9 +38,10 @@ impl Specialized {
     }
 
     fn flatten_with(&self, bindings: &Bindings, point: Option<Point>) -> Flat {
-        let mut domain = Scalars { b: Builder::default(), bindings, point, guards: Vec::new() };
+        let (b, intervals) = (Builder::default(), Intervals::anywhere());
+        let mut domain = Scalars { b, intervals, bindings, point, guards: Vec::new() };
         domain.b.reserve(self.graph.size());
-        let mut values = vec![[Value::default(); 4]; self.graph.size()];
+        let mut values = vec![[Bounded::default(); 4]; self.graph.size()];
         Walk {
             graph: &self.graph,
             schedule: &self.schedule,
@@ -48,14 +51,22 @@ impl Specialized {
         .run();
         let components =
             |output: &crate::Named| &values[output.value.index()][..self.graph.width(output.value)];
-        let channels: Vec<_> = self.outputs.iter().flat_map(components).copied().collect();
+        let channels: Vec<_> = self.outputs.iter().flat_map(components).map(|x| x.value).collect();
         let schedule = Schedule::new(&domain.b, channels.iter().copied());
         Flat { graph: domain.b.finish(), schedule, channels, atlas: self.atlas.clone() }
     }
 }
 
+/// A value of the flat graph, and bounds that it keeps.
+#[derive(Clone, Copy, Default)]
+struct Bounded {
+    value: Value,
+    range: Interval,
+}
+
 struct Scalars<'a> {
     b: Builder,
+    intervals: Intervals<'a>,
     bindings: &'a Bindings,
     /// The normal and the pixel, if all samples share them.
     point: Option<Point>,
@@ -66,69 +77,99 @@ impl Scalars<'_> {
     fn guard(&self) -> Scope {
         *self.guards.last().expect("a guard is open")
     }
+
+    /// `range` gives the bounds, unless the value is a constant.
+    fn bounded(&mut self, value: Value, range: impl FnOnce(&mut Intervals) -> Interval) -> Bounded {
+        if let Some([number, ..]) = self.b.constant(value) {
+            return Bounded { value, range: Interval::only(number) };
+        }
+        let range = range(&mut self.intervals);
+        if range.is_point() {
+            return self.number(self.b.ty(value).kind, range.low);
+        }
+        Bounded { value, range }
+    }
 }
 
 impl Domain for Scalars<'_> {
-    type Scalar = Value;
+    type Scalar = Bounded;
 
-    fn number(&mut self, kind: Kind, number: f64) -> Value {
-        self.b.numbers(kind, &[number])
+    fn number(&mut self, kind: Kind, number: f64) -> Bounded {
+        let value = self.b.numbers(kind, &[number]);
+        self.bounded(value, |_| Interval::only(number))
     }
 
-    fn input(&mut self, input: Input, component: usize) -> Value {
-        match (input, &self.point) {
+    fn input(&mut self, input: Input, component: usize) -> Bounded {
+        let value = match (input, &self.point) {
             (Input::Time, _) => self.b.float(self.bindings.time),
             (Input::Uv | Input::Position, _) | (_, None) => {
                 let whole = self.b.input(input);
                 self.b.component(whole, component)
             }
             (_, Some(point)) => self.b.float(point.input(input, component, self.bindings.time)),
-        }
+        };
+        self.bounded(value, |_| Interval::ANY)
     }
 
-    fn param(&mut self, index: usize, kind: Kind, component: usize) -> Value {
+    fn param(&mut self, index: usize, kind: Kind, component: usize) -> Bounded {
         self.number(kind, self.bindings.param(index, kind, component))
     }
 
-    fn prim(&mut self, prim: Prim, operands: [Value; 3]) -> Value {
-        self.b.prim(prim, &operands[..prim.operands().len()])
+    fn prim(&mut self, prim: Prim, operands: [Bounded; 3]) -> Bounded {
+        let value = self.b.prim(prim, &operands.map(|x| x.value)[..prim.operands().len()]);
+        self.bounded(value, |intervals| intervals.prim(prim, operands.map(|x| x.range)))
+    }
+
+    fn square(&mut self, x: Bounded) -> Bounded {
+        let value = self.b.mul(x.value, x.value);
+        self.bounded(value, |intervals| intervals.square(x.range))
     }
 
     fn kernel(
         &mut self,
         kernel: Kernel,
-        operands: &[Wide<Value>],
+        operands: &[Wide<Bounded>],
         fields: &[Field],
-    ) -> Results<Value> {
+    ) -> Results<Bounded> {
         let b = &mut self.b;
-        let args: SmallVec<[_; 4]> =
-            operands.iter().map(|(parts, width)| b.construct(&parts[..*width])).collect();
-        let call = b.kernel(kernel, &args);
-        let split = |&field| {
+        let whole = |(parts, width): &Wide<Bounded>| b.construct(&parts.map(|x| x.value)[..*width]);
+        let args: SmallVec<[_; 4]> = operands.iter().map(whole).collect();
+        let (call, (position, width)) = (b.kernel(kernel, &args), operands[0]);
+        let ranges = self.intervals.kernel(kernel, &[(position.map(|x| x.range), width)], fields);
+        let split = |(&field, ranges): (_, [Interval; 4])| {
             let whole = b.field(call, field);
-            [0, 1, 2, 3].map(|index| b.component(whole, index.min(b.width(whole) - 1)))
+            [0, 1, 2, 3].map(|index| {
+                let index = index.min(b.width(whole) - 1);
+                Bounded { value: b.component(whole, index), range: ranges[index] }
+            })
         };
-        fields.iter().map(split).collect()
+        fields.iter().zip(ranges).map(split).collect()
     }
 
-    fn texel(&mut self, [x, y, _]: [Value; 3], channel: usize) -> Value {
-        self.b.push(crate::Op::Texel(channel), &[x, y], crate::Type::FLOAT)
+    fn texel(&mut self, operands @ [x, y, _]: [Bounded; 3], channel: usize) -> Bounded {
+        let value = self.b.push(crate::Op::Texel(channel), &[x.value, y.value], crate::Type::FLOAT);
+        self.bounded(value, |intervals| intervals.texel(operands.map(|x| x.range), channel))
     }
 
-    fn open_guard(&mut self, condition: Value) -> bool {
-        let runs = !self.b.is(condition, 0.0);
+    fn open_guard(&mut self, condition: Bounded) -> bool {
+        let runs = !self.b.is(condition.value, 0.0);
         if runs {
-            self.guards.push(self.b.open(ScopeKind::Guard(condition)));
+            self.guards.push(self.b.open(ScopeKind::Guard(condition.value)));
         }
         runs
     }
 
-    fn enter_guard(&mut self, x: Value) -> Value {
-        if self.b.constant(x).is_some() { x } else { self.b.enter(self.guard(), x) }
+    fn enter_guard(&mut self, x: Bounded) -> Bounded {
+        if x.range.is_point() {
+            x
+        } else {
+            Bounded { value: self.b.enter(self.guard(), x.value), ..x }
+        }
     }
 
-    fn merge(&mut self, [_, inside, otherwise]: [Value; 3]) -> Value {
-        self.b.merge(self.guard(), inside, otherwise)
+    fn merge(&mut self, operands @ [_, inside, otherwise]: [Bounded; 3]) -> Bounded {
+        let value = self.b.merge(self.guard(), inside.value, otherwise.value);
+        self.bounded(value, |intervals| intervals.merge(operands.map(|x| x.range)))
     }
 
     fn close_guard(&mut self) {

@@ -67,7 +67,7 @@ impl Interval {
         Self::new(self.low.max(-self.high).max(0.0), self.magnitude())
     }
 
-    fn is_point(self) -> bool {
+    pub(crate) fn is_point(self) -> bool {
         self.low == self.high
     }
 
@@ -83,7 +83,7 @@ pub struct Ranges(Vec<[Interval; 4]>);
 impl Ranges {
     /// Bounds for any inputs and any parameters: what a shader may rely on.
     pub fn universal(graph: &Graph, schedule: &Schedule) -> Self {
-        Self::new(graph, schedule, None, [Interval::ANY; 3], Interval::ANY)
+        Self::of_domain(graph, schedule, Intervals::anywhere())
     }
 
     /// Bounds with `position` in `space`, `uv` in its first two axes, and the given times.
@@ -95,13 +95,16 @@ impl Ranges {
         space: [Interval; 3],
         time: Interval,
     ) -> Self {
-        Self::of_domain(graph, schedule, Intervals::new(bindings, space, time))
+        Self::of_domain(
+            graph,
+            schedule,
+            Intervals { bindings, space, time, ..Intervals::anywhere() },
+        )
     }
 
     /// Not bounds, but where values lie on ground that is gentler than most.
     pub fn gentle(graph: &Graph, schedule: &Schedule) -> Self {
-        let anywhere = Intervals::new(None, [Interval::ANY; 3], Interval::ANY);
-        Self::of_domain(graph, schedule, Intervals { steepest: GENTLE, ..anywhere })
+        Self::of_domain(graph, schedule, Intervals { steepest: GENTLE, ..Intervals::anywhere() })
     }
 
     fn of_domain(graph: &Graph, schedule: &Schedule, mut domain: Intervals) -> Self {
@@ -125,7 +128,7 @@ impl Ranges {
     }
 }
 
-struct Intervals<'a> {
+pub(crate) struct Intervals<'a> {
     bindings: Option<&'a Bindings>,
     space: [Interval; 3],
     time: Interval,
@@ -134,9 +137,11 @@ struct Intervals<'a> {
     seen: Vec<[Interval; 4]>,
 }
 
-impl<'a> Intervals<'a> {
-    fn new(bindings: Option<&'a Bindings>, space: [Interval; 3], time: Interval) -> Self {
-        Self { bindings, space, time, steepest: STEEPEST, seen: Vec::new() }
+impl Intervals<'_> {
+    /// For any inputs and any parameters.
+    pub fn anywhere() -> Self {
+        let (space, time) = ([Interval::ANY; 3], Interval::ANY);
+        Self { bindings: None, space, time, steepest: STEEPEST, seen: Vec::new() }
     }
 }
 
