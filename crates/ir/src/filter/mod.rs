@@ -11,7 +11,7 @@ mod spread;
 
 use crate::derive::Derivatives;
 use crate::rebuild::Rebuild;
-use crate::{Axis, Builder, Field, Graph, Kind, Loss, Op, Prim, Reads, Value};
+use crate::{Axis, Builder, Field, Graph, Kind, Loss, Op, Prim, Reads, Scope, Value};
 use border::Border;
 use edges::{BOX_VARIANCE, Rise};
 pub(crate) use mode::Mode;
@@ -45,9 +45,7 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
                 carries.push((source.next(value), mode, copy));
                 pass.derivatives.still.extend((!pass.modes.moves(value)).then_some(copy));
             }
-            let is_sloped = sloped[value.index()] >> mode as u8 & 1 == 1;
-            // Upstream of every noise, a screen derivative is as short as the conversion.
-            if is_sloped && pass.modes.fades(value) && !source[value].reads.any(Reads::POSITION) {
+            if sloped[value.index()] >> mode as u8 & 1 == 1 && pass.may_go_by_uv(value) {
                 pass.derivatives.by_uv.insert(copy);
             }
         }
@@ -97,6 +95,16 @@ impl Filter<'_> {
         let copies = derivatives
             .flat_map(|value| Mode::all_in(demanded[value.index()]).map(move |mode| (value, mode)));
         copies.flat_map(|(value, mode)| self.needs(value, mode)).collect()
+    }
+
+    /// Before any noise, a screen derivative is as short as its conversion. In a loop, the tangent
+    /// of a carried value has to be carried too. A kernel call has no tangent of its own.
+    fn may_go_by_uv(&self, value: Value) -> bool {
+        let node = &self.rebuild.source[value];
+        self.modes.fades(value)
+            && node.scope == Scope::ROOT
+            && !matches!(node.op, Op::Kernel(_))
+            && !node.reads.any(Reads::POSITION)
     }
 
     /// The operands of a value, and the next of a carried one, each in its mode.

@@ -154,3 +154,40 @@ fn automatic_octaves_add_detail_on_zooming_in() {
     };
     assert!(detail("fbm(uv, octaves=auto)") > 10.0 * detail("fbm(uv, octaves=5)"));
 }
+
+/// Close up, bounds prove some fades idle and guards are left out; far off, neither happens.
+#[test]
+fn warps_fade_as_in_the_reference_at_every_distance() {
+    for field in ["fbm(warp(uv, strength=2))", "ridge(warp(uv, strength=0.3, levels=2), octaves=3)"]
+    {
+        let subject = Subject::of(field);
+        let program = subject.program.specialize(&Request::values(["value"], true)).unwrap();
+        let mut reference = Reference::new(&program, &subject.bindings);
+        for width in [1e-4, 1e-3, 0.01, 0.1, 1.0, 10.0] {
+            let view = view(48, [0.3, 0.2, 0.3 + width, 0.2 + width]);
+            let exact: Vec<_> =
+                pixels(&view).flat_map(|point| reference.evaluate(&point)).collect();
+            let error = largest_error(&subject.render(&view, true), &exact);
+            assert!(error < 1e-4, "{field} is off by {error} at a width of {width}");
+        }
+    }
+}
+
+/// With a normal, screen derivatives are made from those along `uv`.
+#[test]
+fn asking_for_the_normal_changes_no_colour() {
+    for name in ["brick", "cobbles", "pebbles", "mountains", "scales"] {
+        let program = load(&recipe(name));
+        let view = View { region: [0.1, 0.2, 0.9, 0.5], ..View::new(12, 12) };
+        let [alone, together] = [&["color"][..], &["color", "normal"]].map(|outputs| {
+            let specialized =
+                program.specialize(&Request::values(outputs.iter().copied(), true)).unwrap();
+            let bindings = program.bindings();
+            let mut reference = Reference::new(&specialized, &bindings);
+            let colour = |point| reference.evaluate(&point).into_iter().take(3);
+            pixels(&view).flat_map(colour).collect::<Vec<_>>()
+        });
+        let error = largest_error(&alone, &together);
+        assert!(error < 1e-6, "{name} is off by {error}");
+    }
+}

@@ -3,8 +3,10 @@
 use crate::*;
 use matgraph_runtime::{Window, cpu::SimdLevel};
 
-const FIELDS: [&str; 16] = [
+const FIELDS: [&str; 17] = [
     "fbm(uv * 3, octaves=7)",
+    // More vertices reach a tile than one pass sums.
+    "fbm(uv * 14, octaves=8, lacunarity=1.03, gain=1)",
     "fbm(uv * vec2(-9, 0.7) + 5, channels=3, rotate=0.6)",
     "fbm(position * 4, channels=4, seed=3)",
     "fbm(vec3(uv.x * 5, 0.3, uv.x * 2))",
@@ -22,7 +24,7 @@ const FIELDS: [&str; 16] = [
     "fbm(warp(uv * 2, strength=0.3), octaves=2)",
 ];
 
-/// It is wider than a tile, since only whole tiles are painted straight into the output.
+/// It ends within a second tile, and within a vector.
 fn odd_view() -> View {
     View { region: [-0.4, -0.3, 0.5, 0.3], z: 0.37, ..View::new(299, 101) }
 }
@@ -50,6 +52,8 @@ fn images_match_the_reference_at_every_level() {
 fn cells_of_any_size_match_the_reference() {
     let fields = [
         "fbm(P, octaves=3)",
+        "fbm(P + P.yx * vec2(0.5, 0), octaves=3, channels=2)",
+        "dot(gradient(dot(fbm(P, octaves=2, channels=2), vec2(1, -3))), vec2(0.02, 0.01)) / CELLS",
         "fbm(P, basis=perlin, octaves=3)",
         "fbm(P, basis=value, octaves=3) + uv.x",
         "noise(vec3(P, 0.4), basis=perlin, channels=2)",
@@ -63,7 +67,9 @@ fn cells_of_any_size_match_the_reference() {
         fields.into_iter().flat_map(|field| [(field, View::new(83, 70)), (field, wide)])
     {
         for cells in [0.5, 2.0, 5.0, 9.0, 25.0, 70.0] {
-            let subject = Subject::of(&field.replace('P', &format!("(uv * {cells:?})")));
+            let subject = Subject::of(
+                &field.replace('P', "(uv * CELLS)").replace("CELLS", &format!("{cells:?}")),
+            );
             let exact = subject.exact(pixels(&view));
             for pixel in [[0.0; 2], view.pixel()] {
                 let error = largest_error(&render(&subject.evaluator(false, pixel), &view), &exact);
