@@ -2,7 +2,7 @@
 //!
 //! The tile is a plane through the lattice. In a frame whose first axis follows its rows, a vertex
 //! has the closeness `radius² - along² - aside²`. A block of pixels sums the discs that touch it, of
-//! all octaves, in registers. Down the block, each term is carried from row to row by its differences.
+//! all octaves, in registers.
 
 use super::canvas::{Canvas, Layer};
 use super::{set_bits, splat};
@@ -15,6 +15,7 @@ use matgraph_kernels::{Lanes, Machine, per_axis};
 
 /// The most discs that are summed in one pass.
 const MOST: usize = 256;
+const TALLEST_BAND: usize = 8;
 
 thread_local! {
     static DISCS: Scratch<Discs> = const { Scratch::new(Vec::new()) };
@@ -66,11 +67,27 @@ impl Linear {
         [start, across, down]
     }
 
-    /// Its values along the top of the band, and its step to the next row.
+    /// That of one disc, in the top row of the band.
     #[inline(always)]
-    fn of<S: Simd>(&self, m: Lanes<S>, disc: usize, columns: S::f32s) -> [S::f32s; 2] {
+    fn of<S: Simd>(&self, m: Lanes<S>, disc: usize, columns: S::f32s) -> Row<S> {
         let [_, across, down] = &self.terms;
-        [m.fma(across.of(m, disc), columns, self.band.of(m, disc)), down.of(m, disc)]
+        let value = m.fma(across.of(m, disc), columns, self.band.of(m, disc));
+        Row { value, down: down.of(m, disc) }
+    }
+}
+
+/// Something linear, in a vector of columns.
+#[derive(Clone, Copy)]
+struct Row<S: Simd> {
+    value: S::f32s,
+    down: S::f32s,
+}
+
+impl<S: Simd> Row<S> {
+    /// This adds, since the falloff keeps a processor's multipliers busy.
+    #[inline(always)]
+    fn below(self) -> Self {
+        Self { value: self.value + self.down, ..self }
     }
 }
 
@@ -85,12 +102,10 @@ pub(super) struct Discs {
     /// The two terms of a slope: each channel's gradient, and the way out from the vertex.
     pub pushes: [[Column; 3]; 2],
     pub outward: [Linear; 3],
-    /// At the top of the band, closeness is `chord - along²`. To the next row it changes by
-    /// `change + along * lean`, and from row to row that changes by `bend`.
-    chord: Column,
-    change: Column,
-    lean: Column,
-    bend: Column,
+    /// Whether `along` changes from row to row for any.
+    pub is_sheared: bool,
+    /// For each row of the band, `radius² - aside²`.
+    chords: [Column; TALLEST_BAND],
     /// For each strip of the band, a bit for each disc that touches it.
     touching: [[u64; MOST / 64]; Tile::MOST_COLUMNS / WIDEST],
 }
@@ -124,7 +139,7 @@ impl Discs {
     #[inline(always)]
     pub fn with(body: impl FnOnce(&mut Self)) {
         with_scratch(&DISCS, 1, |discs| {
-            discs[0].count = 0;
+            (discs[0].count, discs[0].is_sheared) = (0, false);
             body(&mut discs[0])
         });
     }
@@ -144,17 +159,18 @@ impl Discs {
         mut canvas: Canvas,
     ) {
         let (tile, count) = (canvas.tile, std::mem::take(&mut self.count));
+        let is_sheared = std::mem::take(&mut self.is_sheared);
         self.radius_squared.store(m, count, m.float(0.0));
         for top in (0..tile.rows).step_by(R) {
             self.enter::<S, N, A>(m, count, tile.columns, [top, R]);
             for left in (0..tile.columns).step_by(S::f32s::LEN) {
-                let mut sums = Sums::<_, N, A, R>::zero(m);
-                let (columns, words) = (counting(m, left), &self.touching[left / WIDEST]);
-                for (word, &bits) in words.iter().enumerate().take(count.div_ceil(64)) {
-                    for bit in set_bits(bits) {
-                        self.add::<S, D, N, A, R>(m, 64 * word + bit, columns, &mut sums);
-                    }
-                }
+                let words = &self.touching[left / WIDEST][..count.min(MOST).div_ceil(64)];
+                // Slopes fill the registers, so a second loop would cost them more than it saves.
+                let sums = if A > 0 || is_sheared {
+                    self.sum::<S, D, N, A, R, true>(m, words, counting(m, left))
+                } else {
+                    self.sum::<S, D, N, A, R, false>(m, words, counting(m, left))
+                };
                 for channel in 0..N {
                     // Only a lone sum can be the output, and LLVM need not allow for others.
                     let mut canvas =
@@ -189,13 +205,11 @@ impl Discs {
                 self.outward[axis].enter(m, first, row);
             }
             let (along, aside) = (self.along.enter(m, first, row), self.aside.enter(m, first, row));
-            let (radius_squared, twice) = (self.radius_squared.load(m, first), m.float(-2.0));
-            let step = m.dot([along[2], aside[2]], [along[2], aside[2]]);
-            self.chord.store(m, first, m.fma(-aside[0], aside[0], radius_squared));
-            self.change.store(m, first, m.fma(aside[0], aside[2] * twice, -step));
-            self.lean.store(m, first, along[2] * twice);
-            self.bend.store(m, first, step * twice);
-
+            let radius_squared = self.radius_squared.load(m, first);
+            for (chord, &row) in self.chords[..rows].iter_mut().zip(&COUNTING) {
+                let aside = m.fma(aside[2], splat(m, row), aside[0]);
+                chord.store(m, first, m.fma(-aside, aside, radius_squared));
+            }
             let [mut middle, reach] = leeway(m, radius_squared, [along, aside], [WIDEST, rows]);
             for words in self.touching.iter_mut().take(columns / WIDEST) {
                 words[first / 64] |= m.lt(m.abs(middle), reach).to_bitmask() << (first % 64);
@@ -204,35 +218,54 @@ impl Discs {
         }
     }
 
-    /// Adds one disc to a block.
+    /// The sums of a block, over the discs whose bits are set.
     #[inline(always)]
-    fn add<S: Simd, const D: usize, const N: usize, const A: usize, const R: usize>(
+    fn sum<
+        S: Simd,
+        const D: usize,
+        const N: usize,
+        const A: usize,
+        const R: usize,
+        const SHEARED: bool,
+    >(
         &self,
         m: Lanes<S>,
-        disc: usize,
+        words: &[u64],
         columns: S::f32s,
-        sums: &mut Sums<S, N, A, R>,
-    ) {
-        let [along, _] = self.along.of(m, disc, columns);
-        let mut closeness = m.fma(-along, along, self.chord.of(m, disc));
-        let mut change = m.fma(along, self.lean.of(m, disc), self.change.of(m, disc));
-        let mut ramps = per_axis!(N, channel => self.ramps[channel].of(m, disc, columns));
-        let mut outward = per_axis!(D, axis => self.outward[axis].of(m, disc, columns));
-        for row in 0..R {
-            let (weight, weight_slope) = falloff::<_, D>(m, closeness);
-            for channel in 0..N {
-                let ([ramp, step], value) = (ramps[channel], &mut sums.values[row][channel]);
-                *value = m.fma(weight, ramp, *value);
-                for axis in 0..A {
-                    let slope = &mut sums.slopes[row][channel][axis];
-                    let pushed = m.fma(weight, self.pushes[channel][axis].of(m, disc), *slope);
-                    *slope = m.fma(weight_slope * ramp, outward[axis][0], pushed);
+    ) -> Sums<S, N, A, R> {
+        let zero = m.float(0.0);
+        let mut sums = Sums { values: [[zero; N]; R], slopes: [[[zero; A]; N]; R] };
+        for (word, &bits) in words.iter().enumerate() {
+            for disc in set_bits(bits).map(|bit| 64 * word + bit) {
+                let mut along = self.along.of(m, disc, columns);
+                let mut ramps = per_axis!(N, channel => self.ramps[channel].of(m, disc, columns));
+                let mut outward = per_axis!(D, axis => self.outward[axis].of(m, disc, columns));
+                let squared = along.value * along.value;
+                for row in 0..R {
+                    let chord = self.chords[row].of(m, disc);
+                    let closeness = if SHEARED {
+                        m.fma(-along.value, along.value, chord)
+                    } else {
+                        chord - squared
+                    };
+                    let (weight, weight_slope) = falloff::<_, D>(m, closeness);
+                    for channel in 0..N {
+                        let (ramp, value) = (ramps[channel].value, &mut sums.values[row][channel]);
+                        *value = m.fma(weight, ramp, *value);
+                        for axis in 0..A {
+                            let slope = &mut sums.slopes[row][channel][axis];
+                            let pushed =
+                                m.fma(weight, self.pushes[channel][axis].of(m, disc), *slope);
+                            *slope = m.fma(weight_slope * ramp, outward[axis].value, pushed);
+                        }
+                    }
+                    along = along.below();
+                    ramps = per_axis!(N, channel => ramps[channel].below());
+                    outward = per_axis!(D, axis => outward[axis].below());
                 }
-                ramps[channel][0] = ramp + step;
             }
-            outward = per_axis!(D, axis => [outward[axis][0] + outward[axis][1], outward[axis][1]]);
-            (closeness, change) = (closeness + change, change + self.bend.of(m, disc));
         }
+        sums
     }
 }
 
@@ -240,11 +273,4 @@ impl Discs {
 struct Sums<S: Simd, const N: usize, const A: usize, const R: usize> {
     values: [[S::f32s; N]; R],
     slopes: [[[S::f32s; A]; N]; R],
-}
-
-impl<S: Simd, const N: usize, const A: usize, const R: usize> Sums<S, N, A, R> {
-    #[inline(always)]
-    fn zero(m: Lanes<S>) -> Self {
-        Self { values: [[m.float(0.0); N]; R], slopes: [[[m.float(0.0); A]; N]; R] }
-    }
 }

@@ -165,6 +165,9 @@ impl<'a, const D: usize> Plane<'a, D> {
         registers: &Registers,
         discs: &mut Discs,
     ) {
+        // Scaled and turned positions have no shear beyond that of the rounded skew.
+        discs.is_sheared |=
+            Exact.dot(self.steps[1], self.frame[0]).abs() * real(Tile::MOST_ROWS) > 1e-7;
         let seeding = Seeding::<_, D>::load(m, self.call, registers, 0, true);
         let frame = [floats(m, self.frame[0]), floats(m, self.frame[1])];
         let [across, down] = [floats(m, self.steps[0]), floats(m, self.steps[1])];
