@@ -8,7 +8,7 @@
 pub use matgraph_runtime::gpu::Pipeline;
 pub use matgraph_runtime::gpu::{Error, Gpu, Painter, wgpu};
 
-use crate::{Material, Request};
+use crate::{Material, Request, ShaderError};
 
 impl Material {
     /// A painter for what `request` asks. [`Gpu::from_device`] wraps your own device.
@@ -18,8 +18,9 @@ impl Material {
         gpu: &Gpu,
         format: wgpu::TextureFormat,
     ) -> Result<Painter, crate::Error> {
-        // This explains an unknown name better than the painter could.
-        self.specialize(request)?;
-        Ok(Painter::new(gpu, self.program(), request, format)?)
+        Painter::new(gpu, self.program(), request, format).map_err(|error| match error {
+            Error::Shader(ShaderError::UnknownOutput(unknown)) => self.unknown_output(unknown),
+            other => other.into(),
+        })
     }
 }

@@ -35,6 +35,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Copy a bundled material to start from, or list them
     New(commands::new::New),
@@ -109,7 +110,7 @@ fn without_line_end(argument: OsString) -> OsString {
 }
 
 fn run(cli: Cli, console: Console) -> Result<Verdict> {
-    native::start(cli.threads)?;
+    native::start(cli.threads, matches!(cli.command, Command::Render(_) | Command::Bake(_)))?;
     match cli.command {
         Command::New(command) => command.run(console),
         Command::Preview(command) => command.run(console),

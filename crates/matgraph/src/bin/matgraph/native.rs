@@ -17,12 +17,20 @@ mod present {
     /// What shells report for a process that Ctrl-C ended.
     const INTERRUPTED: i32 = 130;
 
-    /// Prepares the process for a command.
-    pub fn start(threads: Option<u32>) -> Result<()> {
+    /// Compiling makes many small allocations, which this serves a seventh faster than glibc.
+    #[global_allocator]
+    static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+    /// Prepares the process for a command. For one that `paints`, the other threads start while
+    /// this one loads the material, and this one then works with them.
+    pub fn start(threads: Option<u32>, paints: bool) -> Result<()> {
         // Without a handler an interrupt leaves a hidden file behind, but still harms nothing.
         let _ = ctrlc::set_handler(|| matgraph_files::atomic::abandon(INTERRUPTED));
-        if let Some(threads) = threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0) as usize);
+        if paints {
+            pool.use_current_thread().build_global()?;
+        } else if threads.is_some() {
+            pool.build_global()?;
         }
         Ok(())
     }
@@ -60,7 +68,7 @@ mod absent {
     }
 
     /// No result depends on the number of threads, so one serves for any.
-    pub fn start(_threads: Option<u32>) -> Result<()> {
+    pub fn start(_threads: Option<u32>, _paints: bool) -> Result<()> {
         Ok(())
     }
 
