@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
-use matgraph::{Backend, Coordinates, Evaluator, Material, Request, View};
+use matgraph::{Backend, Coordinates, Evaluator, Material, Request, View, Window};
 use matgraph_bench::{
     Table, best_in_turns, figure, geometric_mean, in_repository, timed, times, workload,
 };
@@ -34,6 +34,8 @@ const ROUNDS: usize = 9;
 enum Part {
     Images,
     Sizes,
+    Antialiasing,
+    Threads,
     Points,
 }
 
@@ -41,50 +43,68 @@ enum Part {
 #[derive(Parser)]
 struct Options {
     /// The tables to print.
-    #[arg(default_values = ["images", "sizes", "points"])]
+    #[arg(default_values = ["images", "sizes", "antialiasing", "threads", "points"])]
     parts: Vec<Part>,
 }
 
 fn main() -> Result<()> {
     let (options, peer) = (Options::parse(), build_peer()?);
-    let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     for part in options.parts {
         match part {
-            Part::Images => images(&peer, &two_threads)?,
+            Part::Images => images(&peer)?,
             Part::Sizes => sizes(&peer)?,
+            Part::Antialiasing => antialiasing()?,
+            Part::Threads => threads()?,
             Part::Points => points(&peer)?,
         }
     }
     Ok(())
 }
 
-fn images(peer: &Peer, two_threads: &rayon::ThreadPool) -> Result<()> {
-    let table =
-        Table::new(["Image", "matgraph", "quick-noise", "Speed-up", "Antialiased", "Two threads"]);
+fn images(peer: &Peer) -> Result<()> {
+    let table = Table::new(["Image", "matgraph", "quick-noise", "Speed-up"]);
     let mut ratios = Vec::new();
     for name in WORKLOADS {
-        let case = Case::new(name, USUAL)?;
-        let [ours, theirs, filtered, shared] = best_in_turns(
-            ROUNDS,
-            [
-                &mut || case.image(false),
-                &mut || peer.time(&case, "image"),
-                &mut || case.image(true),
-                &mut || two_threads.install(|| case.image(false)),
-            ],
-        )?;
+        let [ours, theirs] = Case::new(name, USUAL)?.beside(peer)?;
         ratios.push(theirs / ours);
-        table.row([
-            name.into(),
-            figure(ours),
-            figure(theirs),
-            times(theirs / ours),
-            times(filtered / ours),
-            times(ours / shared),
-        ]);
+        table.row([name.into(), figure(ours), figure(theirs), times(theirs / ours)]);
     }
     println!("\nGeometric mean {}.", times(geometric_mean(&ratios)));
+    Ok(())
+}
+
+fn antialiasing() -> Result<()> {
+    let table = Table::new(["Antialiased", "Usual cells", "Cells at which nothing fades", "There"]);
+    let cost = |case: &Case| {
+        let [off, on] =
+            best_in_turns(ROUNDS, [&mut || case.image(false), &mut || case.image(true)])?;
+        anyhow::Ok(times(on / off))
+    };
+    for name in WORKLOADS {
+        let (mut setting, mut case) = (USUAL, Case::new(name, USUAL)?);
+        let usual = cost(&case)?;
+        while case.fades()? {
+            setting.1 /= 2.0;
+            case = Case::new(name, setting)?;
+        }
+        table.row([name.into(), usual, figure(setting.1.into()), cost(&case)?]);
+    }
+    Ok(())
+}
+
+fn threads() -> Result<()> {
+    let table = Table::new(["Speed-up on two threads", "1024", "2048", "4096"]);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+    for name in WORKLOADS {
+        let speed_up = |side| {
+            let case = Case::new(name, (side, USUAL.1, USUAL.2))?;
+            let image = || case.image(false);
+            let [one, two] = best_in_turns(ROUNDS, [&mut { image }, &mut || pool.install(image)])?;
+            anyhow::Ok(times(one / two))
+        };
+        table.row([name.into(), speed_up(1024)?, speed_up(2048)?, speed_up(4096)?]);
+    }
     Ok(())
 }
 
@@ -92,24 +112,21 @@ fn sizes(peer: &Peer) -> Result<()> {
     let mut titles = ["Side, cells, octaves"; WORKLOADS.len() + 2];
     titles[1..=WORKLOADS.len()].copy_from_slice(&WORKLOADS);
     titles[WORKLOADS.len() + 1] = "Mean";
-    let table = Table::new(titles);
+    let (table, mut ordinary) = (Table::new(titles), Vec::new());
     for setting @ (side, cells, octaves) in OTHERS {
         let mut ratios = Vec::new();
         for name in WORKLOADS {
-            let case = Case::new(name, setting)?;
-            let rounds = ROUNDS.min(case.runs());
-            let [ours, theirs] = best_in_turns(
-                rounds,
-                [&mut || case.image(false), &mut || peer.time(&case, "image")],
-            )?;
+            let [ours, theirs] = Case::new(name, setting)?.beside(peer)?;
             ratios.push(theirs / ours);
         }
         ratios.push(geometric_mean(&ratios));
+        ordinary.extend(ratios.last().filter(|_| cells < side as f32).copied());
         table.row(std::array::from_fn(|column| match column {
             0 => format!("{side}, {cells}, {octaves}"),
             _ => times(ratios[column - 1]),
         }));
     }
+    println!("\nGeometric mean {}, but for a cell a pixel.", times(geometric_mean(&ordinary)));
     Ok(())
 }
 
@@ -179,6 +196,28 @@ impl Case {
             self.material.renderer(&Request::values(["value"], antialias), &Backend::Cpu)?;
         let mut out = vec![1.0; view.samples()];
         self.best(|| Ok(renderer.render(&view, black_box(&mut out))?))
+    }
+
+    /// The times of our image and of the peer's.
+    fn beside(&self, peer: &Peer) -> Result<[f64; 2]> {
+        let rounds = ROUNDS.min(self.runs().max(5));
+        best_in_turns(rounds, [&mut || self.image(false), &mut || peer.time(self, "image")])
+    }
+
+    /// Whether antialiasing changes any of a grid of pixels, in double precision.
+    fn fades(&self) -> Result<bool> {
+        let (side, mut pixels) = (self.setting.0, [Vec::new(), Vec::new()]);
+        for (antialias, pixels) in [false, true].into_iter().zip(&mut pixels) {
+            let request = Request::values(["value"], antialias);
+            let renderer = self.material.renderer(&request, &Backend::Double)?;
+            let lines = || (0..side).step_by(side as usize / 32);
+            for (x, y) in lines().flat_map(|x| lines().map(move |y| (x, y))) {
+                let (window, mut pixel) = (Window { x, y, width: 1, height: 1 }, [0.0]);
+                renderer.render(&View { window, ..View::new(side, side) }, &mut pixel)?;
+                pixels.push(pixel);
+            }
+        }
+        Ok(pixels[0] != pixels[1])
     }
 
     fn scattered(&self, peer: &Peer, points: &[impl Coordinates]) -> Result<[f64; 5]> {

@@ -12,6 +12,10 @@ use matgraph_bench::{Table, best_in_turns, figure, gallery, in_repository, timed
 use matgraph_codegen::Validator;
 use std::{fs, process::Command};
 
+/// That of the `matgraph` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Prints Markdown tables of milliseconds.
 #[derive(Parser)]
 struct Options {
