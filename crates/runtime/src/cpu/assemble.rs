@@ -21,9 +21,6 @@ pub(super) enum Layout {
     Surface,
 }
 
-/// The results of all grid calls are in memory at once, so later calls go pixel by pixel.
-const MOST_GRID_CALLS: usize = 512;
-
 /// Each value of the tape has a register of its own.
 pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
     let size = flat.graph.size();
@@ -309,7 +306,7 @@ impl Assembler<'_> {
         let affine: Option<Vec<_>> =
             (0..dimensions).map(|axis| self.affine_component(args[0], axis)).collect();
         let fields = self.flat.schedule.fields[&value].iter().map(|&(field, _)| field);
-        let has_room = self.grid.len() < MOST_GRID_CALLS;
+        let has_room = self.grid.len() < grid::MOST_CALLS;
         let affine = affine.filter(|position| {
             let Layout::Image(pixel) = self.layout else { return false };
             has_room

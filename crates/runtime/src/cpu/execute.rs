@@ -1,12 +1,13 @@
 //! Runs a tape over one batch of samples.
 
+use super::grid::{self, Suited};
+use super::lattice;
 use super::operation::{self, Block};
 use super::output::{self, Destination};
 use super::registers::{Registers, SMALLEST, Vectors};
 use super::surface::SurfacePoint;
 use super::tape::{Instruction, Line, Place, Tape, WIDEST};
 use super::tile::Tile;
-use super::{grid, lattice};
 use crate::Points;
 use fearless_simd::prelude::*;
 use matgraph_ir::Atlas;
@@ -40,7 +41,7 @@ pub(super) fn outline<S: Simd>(m: Lanes<S>, body: impl FnOnce()) {
 /// Where the samples of a batch are.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
-    Tile(&'a Tile),
+    Tile(&'a Tile, &'a Suited),
     Points(Points<'a>),
     Surface(&'a [SurfacePoint]),
 }
@@ -48,7 +49,7 @@ pub(super) enum Source<'a> {
 impl Source<'_> {
     pub fn len(self) -> usize {
         match self {
-            Self::Tile(tile) => tile.samples(),
+            Self::Tile(tile, _) => tile.samples(),
             Self::Points(points) => points.len(),
             Self::Surface(points) => points.len(),
         }
@@ -61,7 +62,7 @@ impl Source<'_> {
             Self::Points(Points::Position(points)) => {
                 [points.as_ptr_range().end.addr(), 3 * WIDEST]
             }
-            Self::Tile(tile) => [std::ptr::from_ref(tile).addr(), 0],
+            Self::Tile(tile, _) => [std::ptr::from_ref(tile).addr(), 0],
             Self::Surface(points) => [points.as_ptr().addr(), 0],
         }
     }
@@ -77,7 +78,7 @@ impl Source<'_> {
         }
         let (words, spare) = words.split_at_mut(samples.len());
         match self {
-            Self::Tile(tile) => tile.gather(m, samples.start, axis, words),
+            Self::Tile(tile, _) => tile.gather(m, samples.start, axis, words),
             Self::Surface(points) => SurfacePoint::gather(&points[samples], axis, words),
             Self::Points(points) => match (points.slice(samples), axis) {
                 (Points::Uv(points), 0) => column::<2, 0>(points, words),
@@ -116,9 +117,9 @@ pub(super) fn run<S: Simd>(
 ) {
     let count = source.len();
     let (mut instructions, mut last) = (&tape.instructions[..], None);
-    if let Source::Tile(tile) = source {
+    if let Source::Tile(tile, suited) = source {
         registers.focus(0..count);
-        if grid::run(m, tape, tile, registers, &mut to) {
+        if grid::run(m, tape, suited, tile, registers, &mut to) {
             return;
         }
     } else if let [others @ .., Instruction::Native(routine)] = instructions

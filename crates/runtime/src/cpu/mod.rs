@@ -24,6 +24,7 @@ use crate::{Points, View};
 use assemble::Layout;
 use execute::Source;
 use fearless_simd::{Level, dispatch};
+use grid::Suited;
 use matgraph_ir::{Bindings, Flat, Specialized};
 use matgraph_kernels::Lanes;
 use output::Destination;
@@ -141,11 +142,9 @@ impl Evaluator {
     }
 
     /// Where most cells are too small for their grid paths, it is quicker to try none.
-    fn for_view(&self, view: &View) -> &Tape {
-        let (tape, tile) =
-            (self.for_images(), Tile::new(view, Tile::shape(view, [Tile::MOST_ROWS; 2]), 0, 0));
-        let suited = tape.grid.iter().filter(|call| call.suits(&tile)).count();
-        if 2 * suited < tape.grid.len() { self.for_points() } else { tape }
+    fn for_view(&self, view: &View) -> (&Tape, Suited) {
+        let (tape, suited) = (self.for_images(), Suited::new(self.for_images(), view));
+        (if 2 * suited.count() < tape.grid.len() { self.for_points() } else { tape }, suited)
     }
 
     fn for_points(&self) -> &Tape {
@@ -187,7 +186,7 @@ impl Evaluator {
         if out.is_empty() {
             return;
         }
-        let (window, tape) = (view.window, self.for_view(view));
+        let (window, (tape, suited)) = (view.window, self.for_view(view));
         let [_, rows] = Tile::shape(view, tape.tile);
         let row_length = window.width as usize * self.channels();
         let head_rows = (rows - window.y % rows).min(window.height);
@@ -198,7 +197,7 @@ impl Evaluator {
             } else {
                 window.y + head_rows + (index as u32 - 1) * rows
             };
-            self.render_strip(tape, view, first_row, out);
+            self.render_strip(tape, &suited, view, first_row, out);
         };
         if is_parallel(view.samples()) {
             rayon::iter::once(head)
@@ -215,7 +214,14 @@ impl Evaluator {
     }
 
     /// Computes the rows of the window that lie in one row of tiles.
-    fn render_strip(&self, tape: &Tape, view: &View, first_row: u32, out: &mut [f32]) {
+    fn render_strip(
+        &self,
+        tape: &Tape,
+        suited: &Suited,
+        view: &View,
+        first_row: u32,
+        out: &mut [f32],
+    ) {
         let (shape, window) = (Tile::shape(view, tape.tile), view.window);
         let (left, right) = (window.x as usize, window.x as usize + window.width as usize);
         let (width, skipped_rows) = (shape[0] as usize, first_row % shape[1]);
@@ -228,7 +234,7 @@ impl Evaluator {
                 let out = &mut out[(from - left) * self.channels()..];
                 let (columns, rows) = (from - tile_left..to - tile_left, rows.clone());
                 let to = Destination { out, pitch, columns, rows, height: tile.rows };
-                run(self.level.level, tape, registers, Source::Tile(&tile), to);
+                run(self.level.level, tape, registers, Source::Tile(&tile, suited), to);
             }
         });
     }

@@ -57,6 +57,8 @@ fn fit(length: u32, most: usize, step: usize) -> u32 {
 impl Tile {
     pub const MOST_COLUMNS: usize = 256;
     pub const MOST_ROWS: usize = 64;
+    /// The side of the tile that grid paths are chosen for.
+    pub const SQUARE: usize = Self::MOST_ROWS;
     /// A tile has a multiple of this many rows.
     pub const BAND: usize = 4;
 
@@ -82,12 +84,12 @@ impl Tile {
 
     /// A tile at the origin, with pixels of this width and height.
     pub fn typical([width, height]: [f64; 2]) -> Self {
-        Self { columns: 0, rows: 0, first: [0.0; 3], steps: [width, -height] }.square()
+        Self { columns: Self::SQUARE, rows: Self::SQUARE, first: [0.0; 3], steps: [width, -height] }
     }
 
-    /// A tile from the same pixel, of the one size that grid paths are chosen for.
-    pub fn square(&self) -> Self {
-        Self { columns: Self::MOST_ROWS, rows: Self::MOST_ROWS, ..*self }
+    /// The same at the top left of a view, unless the image is smaller.
+    pub fn square_of(view: &View) -> Self {
+        Self::new(view, Self::shape(view, [Self::SQUARE; 2]), 0, 0)
     }
 
     /// At most `columns` of its columns, from `left` on.

@@ -44,7 +44,7 @@ pub(super) fn nearest<S: Simd>(
     let ramps = |tile: &Tile| per_axis!(2, axis => tile.ramp(grid.position[axis]));
     let [x, y] = ramps(tile);
     let is_upright = metric == Metric::Euclidean && x.down == 0.0 && y.across == 0.0;
-    let width = if suits(&[x, y], tile) { tile.columns } else { tile.square().columns };
+    let width = if suits(&[x, y], tile) { tile.columns } else { Tile::SQUARE };
     for left in (0..tile.columns).step_by(width) {
         let part = tile.part(left, width);
         let part = Part { call: &grid.call, registers, ramps: ramps(&part), part, left };

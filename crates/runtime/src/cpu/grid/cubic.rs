@@ -8,7 +8,7 @@ use super::{MOST_OCTAVES, set_bits, splat};
 use crate::cpu::execute::outlined;
 use crate::cpu::lattice::Seeding;
 use crate::cpu::registers::{Registers, Scratch, with_scratch};
-use crate::cpu::tape::{GridCall, Line};
+use crate::cpu::tape::{GridCall, Line, WIDEST};
 use crate::cpu::tile::{COUNTING, Ramp, Tile, counting, line};
 use fearless_simd::prelude::*;
 use matgraph_kernels::cubic::{Cubic, fade};
@@ -236,17 +236,40 @@ fn band<S: Simd, const SLOPED: bool, const N: usize>(
             }
         }
     }
-    for (row, &lower) in (top..Tile::MOST_ROWS.min(last + 1)).zip(&COUNTING) {
-        let mut pixels = starts;
-        if SLOPED {
-            pixels = per_axis!(N, index => m.fma(steps[index], splat(m, lower), starts[index]));
-        }
-        for Octave { lines, fades, .. } in octaves {
-            for term in 0..1 + usize::from(SLOPED) {
-                let fade = splat(m, fades[term].0[row]);
-                pixels = per_axis!(N, index => m.fma(load(m, &lines[index][1][term]), fade, pixels[index]));
+    let (lines, mut row) = ([starts, steps], top);
+    // Two rows share their loads, if the registers hold them.
+    while S::f32s::LEN == WIDEST && row < last {
+        canvas.put(m, layer, [left, row], rows::<S, SLOPED, N, 2>(m, octaves, lines, [top, row]));
+        row += 2;
+    }
+    for row in row..last + 1 {
+        canvas.put(m, layer, [left, row], rows::<S, SLOPED, N, 1>(m, octaves, lines, [top, row]));
+    }
+}
+
+/// `R` rows from `first` on, of the band from `top` whose top lines have these starts and steps.
+#[inline(always)]
+fn rows<S: Simd, const SLOPED: bool, const N: usize, const R: usize>(
+    m: Lanes<S>,
+    octaves: &[Octave],
+    [starts, steps]: [[S::f32s; N]; 2],
+    [top, first]: [usize; 2],
+) -> [[S::f32s; N]; R] {
+    let (mut pixels, rows) = ([starts; R], per_axis!(R, row => (first + row) % Tile::MOST_ROWS));
+    if SLOPED {
+        let lower = per_axis!(R, row => splat(m, COUNTING[(first + row - top) % Tile::MOST_ROWS]));
+        pixels = per_axis!(R, row => per_axis!(N, index => m.fma(steps[index], lower[row], starts[index])));
+    }
+    for Octave { lines, fades, .. } in octaves {
+        for term in 0..1 + usize::from(SLOPED) {
+            let fades = per_axis!(R, row => splat(m, fades[term].0[rows[row]]));
+            for index in 0..N {
+                let change = load(m, &lines[index][1][term]);
+                for row in 0..R {
+                    pixels[row][index] = m.fma(change, fades[row], pixels[row][index]);
+                }
             }
         }
-        canvas.put(m, layer, [left, row], [pixels]);
     }
+    pixels
 }

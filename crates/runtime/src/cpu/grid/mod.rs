@@ -1,6 +1,6 @@
 //! Kernel calls whose position is affine in the pixel: neighbours share their lattice work.
 //!
-//! Which path runs depends on the size of cells in pixels, never on the window or the width of
+//! Which path runs depends on the size of cells and of the image, never on the window or the width of
 //! vectors.
 
 mod canvas;
@@ -15,6 +15,7 @@ use super::output::Destination;
 use super::registers::{Registers, Vectors};
 use super::tape::{Affine, Call, GridCall, Place, Tape, WIDEST};
 use super::tile::{COUNTING, Ramp, Tile, counting, line};
+use crate::View;
 use canvas::Canvas;
 use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Field, Kernel};
@@ -22,6 +23,8 @@ use matgraph_kernels::{Lanes, Machine, per_axis};
 
 /// Beyond this, a float32 cannot count cells.
 const FARTHEST: f64 = 8e6;
+/// The results of all grid calls are in memory at once, so later calls go pixel by pixel.
+pub(super) const MOST_CALLS: usize = 512;
 /// The most calls that are summed in one pass.
 const MOST_OCTAVES: usize = 8;
 
@@ -66,22 +69,25 @@ pub(super) fn tile_size(calls: &[GridCall]) -> [usize; 2] {
 pub(super) fn run<S: Simd>(
     m: Lanes<S>,
     tape: &Tape,
+    suited: &Suited,
     tile: &Tile,
     registers: &mut Registers,
     output: &mut Destination,
 ) -> bool {
-    let (mut rest, square) = (&tape.grid[..], tile.square());
-    while let [first, others @ ..] = rest {
-        if !first.suits(&square) {
-            pixel_by_pixel(m, first, tile, registers);
-            rest = others;
+    let mut first = 0;
+    while let Some(grid) = tape.grid.get(first) {
+        if !suited.has(first) {
+            pixel_by_pixel(m, grid, tile, registers);
+            first += 1;
             continue;
         }
-        let pairs = rest.iter().zip(others).take(MOST_OCTAVES - 1);
-        let count = 1 + pairs
-            .take_while(|(last, next)| continues(&last.call, &next.call) && next.suits(&square))
-            .count();
-        let calls = rest.split_off(..count).unwrap_or_default();
+        let joins = |&next: &usize| {
+            suited.has(next) && continues(&tape.grid[next - 1].call, &tape.grid[next].call)
+        };
+        let count =
+            1 + (first + 1..tape.grid.len().min(first + MOST_OCTAVES)).take_while(joins).count();
+        let calls = &tape.grid[first..first + count];
+        first += count;
         if count == tape.grid.len() && tape.gives_grid_sum && output.starts_tile() {
             paint(m, calls, registers, Canvas::over(tile, output));
             return true;
@@ -99,17 +105,37 @@ fn ramps(position: &[Affine], tile: &Tile) -> [Ramp; 3] {
 /// Whether the cells of a call are large enough for its path.
 pub(super) fn suits(kernel: Kernel, position: &[Affine], tile: &Tile) -> bool {
     let ramps = &ramps(position, tile)[..position.len()];
-    ramps.iter().all(|ramp| ramp.first.abs() + ramp.extent(tile) < FARTHEST)
-        && match kernel {
-            Kernel::Noise(Basis::Simplex) => simplex::suits(ramps, tile),
-            Kernel::Noise(_) => cubic::suits(ramps),
-            _ => cells::suits(ramps, tile),
-        }
+    match kernel {
+        Kernel::Noise(Basis::Simplex) => simplex::suits(ramps, tile),
+        Kernel::Noise(_) => cubic::suits(ramps),
+        _ => cells::suits(ramps, tile),
+    }
 }
 
-impl GridCall {
-    pub(super) fn suits(&self, tile: &Tile) -> bool {
-        suits(self.call.kernel, &self.position, tile)
+/// For each grid call of a tape, whether its path suits a view.
+pub(super) struct Suited([u64; MOST_CALLS / 64]);
+
+impl Suited {
+    pub fn new(tape: &Tape, view: &View) -> Self {
+        let (square, mut words) = (Tile::square_of(view), [0; _]);
+        let (width, height) = (f64::from(view.size[0]), f64::from(view.size[1]));
+        let is_near = |&form: &Affine| {
+            let Ramp { first, across, down } = square.ramp(form);
+            first.abs() + across.abs() * width + down.abs() * height < FARTHEST
+        };
+        for (index, GridCall { call, position, .. }) in tape.grid.iter().enumerate() {
+            let holds = position.iter().all(is_near) && suits(call.kernel, position, &square);
+            words[index / 64] |= u64::from(holds) << (index % 64);
+        }
+        Self(words)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    fn has(&self, call: usize) -> bool {
+        self.0[call / 64] >> (call % 64) & 1 == 1
     }
 }
 
