@@ -152,6 +152,15 @@ impl Dialect {
         }
     }
 
+    /// If a line is the head of a [`function`](Self::function), the shortest body that is valid for it.
+    pub fn idle_body(self, line: &str) -> Option<String> {
+        let head = line.strip_suffix(" {")?;
+        Some(match self {
+            Wgsl => format!("return {}();", head.split_once(") -> ")?.1),
+            Glsl => format!("{} idle_; return idle_;", head.strip_suffix(')')?.split_once(' ')?.0),
+        })
+    }
+
     /// A comparison of operands of one width.
     pub fn compare(self, operator: &'static str, a: &Operand, b: &Operand) -> Expr {
         let width = a.1.width.max(b.1.width);
