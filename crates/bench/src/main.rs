@@ -9,6 +9,7 @@ use matgraph::{Backend, Coordinates, Evaluator, Material, Request, View, Window}
 use matgraph_bench::{
     Table, best_in_turns, figure, geometric_mean, in_repository, timed, times, workload,
 };
+use rayon::prelude::*;
 use std::{convert::Infallible, fs, hint::black_box, path::PathBuf, process::Command};
 
 const WORKLOADS: [&str; 8] =
@@ -96,16 +97,28 @@ fn antialiasing() -> Result<()> {
 fn threads() -> Result<()> {
     let table = Table::new(["Speed-up on two threads", "1024", "2048", "4096"]);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
-    for name in WORKLOADS {
+    let row = |name: &str, time: &(dyn Fn(u32) -> Result<f64> + Sync)| {
         let speed_up = |side| {
-            let case = Case::new(name, (side, USUAL.1, USUAL.2))?;
-            let image = || case.image(false);
-            let [one, two] = best_in_turns(ROUNDS, [&mut { image }, &mut || pool.install(image)])?;
+            // Both cores are seldom free of other guests at once, so this takes more rounds.
+            let rounds = ROUNDS * 4096 / side as usize;
+            let [one, two] =
+                best_in_turns(rounds, [&mut || time(side), &mut || pool.install(|| time(side))])?;
             anyhow::Ok(times(one / two))
         };
         table.row([name.into(), speed_up(1024)?, speed_up(2048)?, speed_up(4096)?]);
+        anyhow::Ok(())
+    };
+    for name in WORKLOADS {
+        row(name, &|side| Case::new(name, (side, USUAL.1, USUAL.2))?.image(false))?;
     }
-    Ok(())
+    row("Only filling the memory", &|side| {
+        let mut out = vec![1f32; side.pow(2) as usize];
+        let mut fill = || {
+            black_box(&mut out).par_chunks_mut(1 << 16).for_each(|chunk| chunk.fill(0.5));
+            Ok::<_, Infallible>(())
+        };
+        Ok(best_in_turns(3, [&mut || timed(&mut fill)])?[0])
+    })
 }
 
 fn sizes(peer: &Peer) -> Result<()> {

@@ -20,7 +20,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 struct Options {
     /// Runs, of which the best counts.
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = 9)]
     runs: usize,
     /// Print only the time of the first shader of this process.
     #[arg(long, hide = true)]
@@ -92,11 +92,14 @@ fn beside_materialx(like: &str, runs: usize) -> Result<()> {
 }
 
 fn of_gallery(runs: usize) -> Result<()> {
-    let table = Table::new(["Gallery, every output", "Median", "Worst", "Under 5 ms"]);
-    for target in [Target::Wgsl, Target::Glsl] {
+    let table = Table::new(["Gallery, every output, on threads", "Median", "Worst", "Under 5 ms"]);
+    let (cores, one) =
+        (rayon::current_num_threads(), rayon::ThreadPoolBuilder::new().num_threads(1).build()?);
+    for (target, threads) in [(Target::Wgsl, cores), (Target::Glsl, cores), (Target::Wgsl, 1)] {
         let mut all = Vec::new();
         for file in gallery(&[])? {
-            let [whole, bare] = best(runs, &|| Material::load(&file), target)?;
+            let time = || best(runs, &|| Material::load(&file), target);
+            let [whole, bare] = if threads == 1 { one.install(time) } else { time() }?;
             let name = file.file_stem().unwrap_or_default().display().to_string();
             all.push(([whole, whole - bare, bare], name));
         }
@@ -105,7 +108,7 @@ fn of_gallery(runs: usize) -> Result<()> {
             let (worst, name) = &all[all.len() - 1];
             let quick = all.partition_point(|(times, _)| times[part] < 5.0);
             table.row([
-                format!("{target}, {what}"),
+                format!("{target} on {threads}, {what}"),
                 figure(all[all.len() / 2].0[part]),
                 format!("{} ({name})", figure(worst[part])),
                 format!("{quick} of {}", all.len()),

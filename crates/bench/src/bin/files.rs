@@ -18,13 +18,13 @@ use std::process::{Command, Stdio};
 #[derive(Parser)]
 struct Options {
     /// The sides of the images.
-    #[arg(long, value_delimiter = ',', default_value = "16,256,1024,4096")]
+    #[arg(long, value_delimiter = ',', default_value = "16,256,1024,2048,4096")]
     sizes: Vec<u32>,
     /// Threads for both; one for each core by default.
     #[arg(long, default_value_t = 0)]
     threads: usize,
     /// Runs, of which the best counts.
-    #[arg(long, default_value_t = 3)]
+    #[arg(long, default_value_t = 7)]
     runs: usize,
     /// The `matgraph` command; by default a release build is made.
     #[arg(long)]
