@@ -38,7 +38,9 @@ fn library(dialect: Dialect, text: &str) -> Result<(), Error> {
 fn in_parts(dialect: Dialect, text: &str, count: usize) -> Result<(), Error> {
     const END: &str = "\n}\n";
     let ends = text.match_indices(END).map(|(at, _)| at + END.len());
-    let cut = |part| ends.clone().min_by_key(|end| end.abs_diff(text.len() * part / count));
+    // The last part has the longest outline and the densest text, so it is a quarter shorter.
+    let length = 4 * text.len() / (4 * count - 1);
+    let cut = |part| ends.clone().min_by_key(|end| end.abs_diff(part * length));
     let mut cuts: Vec<_> =
         [0].into_iter().chain((1..count).filter_map(cut)).chain([text.len()]).collect();
     cuts.dedup();

@@ -95,14 +95,20 @@ fn of_gallery(runs: usize) -> Result<()> {
     let table = Table::new(["Gallery, every output, on threads", "Median", "Worst", "Under 5 ms"]);
     let (cores, one) =
         (rayon::current_num_threads(), rayon::ThreadPoolBuilder::new().num_threads(1).build()?);
+    let files = gallery(&[])?;
     for (target, threads) in [(Target::Wgsl, cores), (Target::Glsl, cores), (Target::Wgsl, 1)] {
-        let mut all = Vec::new();
-        for file in gallery(&[])? {
-            let time = || best(runs, &|| Material::load(&file), target);
-            let [whole, bare] = if threads == 1 { one.install(time) } else { time() }?;
-            let name = file.file_stem().unwrap_or_default().display().to_string();
-            all.push(([whole, whole - bare, bare], name));
+        // Each round takes the whole gallery, so that a busy moment spoils no material's every run.
+        let mut least = vec![[f64::INFINITY; 2]; files.len()];
+        for _ in 0..runs {
+            for (file, least) in files.iter().zip(&mut least) {
+                let time = || best(1, &|| Material::load(file), target);
+                let times = if threads == 1 { one.install(time) } else { time() }?;
+                *least = [0, 1].map(|which| least[which].min(times[which]));
+            }
         }
+        let names = files.iter().map(|file| file.file_stem().unwrap_or_default().display());
+        let mut all: Vec<_> =
+            least.iter().map(|&[whole, bare]| [whole, whole - bare, bare]).zip(names).collect();
         for (part, what) in ["validated", "naga's share", "our share"].into_iter().enumerate() {
             all.sort_by(|a, b| a.0[part].total_cmp(&b.0[part]));
             let (worst, name) = &all[all.len() - 1];

@@ -35,7 +35,6 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// Copy a bundled material to start from, or list them
     New(commands::new::New),

@@ -17,7 +17,7 @@ mod present {
     /// What shells report for a process that Ctrl-C ended.
     const INTERRUPTED: i32 = 130;
 
-    /// Compiling makes many small allocations, which this serves a seventh faster than glibc.
+    /// Compiling makes many small allocations, which this serves sooner than glibc.
     #[global_allocator]
     static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
