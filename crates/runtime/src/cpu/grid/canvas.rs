@@ -57,6 +57,13 @@ impl<'a> Canvas<'a> {
         Canvas { image: self.image, ..*self }
     }
 
+    /// Whether rows are at most a page apart. Further apart, writing them in pairs was measured to be
+    /// up to twice as slow as one by one.
+    #[inline(always)]
+    pub fn has_close_rows(&self) -> bool {
+        self.pitch * size_of::<f32>() <= 4096
+    }
+
     /// Puts `N` vectors in each of `R` rows. What is past the edge is dropped.
     #[inline(always)]
     pub fn put<S: Simd, const N: usize, const R: usize>(

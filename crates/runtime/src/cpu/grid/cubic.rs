@@ -238,7 +238,7 @@ fn band<S: Simd, const SLOPED: bool, const N: usize>(
     }
     let (lines, mut row) = ([starts, steps], top);
     // Two rows share their loads, if the registers hold them.
-    while S::f32s::LEN == WIDEST && row < last {
+    while S::f32s::LEN == WIDEST && canvas.has_close_rows() && row < last {
         canvas.put(m, layer, [left, row], rows::<S, SLOPED, N, 2>(m, octaves, lines, [top, row]));
         row += 2;
     }
