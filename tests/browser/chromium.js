@@ -17,6 +17,15 @@ const SWIFTSHADER = [
   "--use-vulkan=swiftshader",
 ];
 
+/** The machine's own driver. On Linux, EGL finds a GPU without a desktop, or else Mesa's llvmpipe. */
+export const OWN_DRIVER = [
+  "--enable-gpu",
+  "--ignore-gpu-blocklist",
+  ...(process.platform === "linux" ? ["--use-angle=gl-egl"] : []),
+];
+
+const DRIVER = process.env.MATGRAPH_OWN_DRIVER ? OWN_DRIVER : SWIFTSHADER;
+
 /** The pages need nothing but this machine. */
 const OFFLINE = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
@@ -81,7 +90,7 @@ async function serve(folders) {
  * @param {Record<string, string>} [folders] Folders to serve besides the repository, by URL prefix.
  * @param {string[]} [driver] The flags that choose what draws.
  */
-export async function launch(folders = {}, driver = SWIFTSHADER) {
+export async function launch(folders = {}, driver = DRIVER) {
   const browser = await chromium.launch({ executablePath: findChromium(), args: [...driver, ...OFFLINE] });
   const server = await serve(folders);
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());

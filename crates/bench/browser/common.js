@@ -1,13 +1,6 @@
 // What the browser benchmarks share: a Chromium that uses the machine's own driver, and tables.
 
-import { launch } from "../../../tests/browser/chromium.js";
-
-// On Linux, EGL finds a GPU without a desktop, or else Mesa's llvmpipe.
-const DRIVER = [
-  "--enable-gpu",
-  "--ignore-gpu-blocklist",
-  ...(process.platform === "linux" ? ["--use-angle=gl-egl"] : []),
-];
+import { launch, OWN_DRIVER } from "../../../tests/browser/chromium.js";
 
 /**
  * Runs `work` with a function that calls the exports of page.js. No shader is cached from before.
@@ -16,7 +9,7 @@ const DRIVER = [
  */
 export async function inChromium(folders, work) {
   Object.assign(process.env, { MESA_SHADER_CACHE_DISABLE: "true", __GL_SHADER_DISK_CACHE: "0" });
-  const browser = await launch(folders, DRIVER);
+  const browser = await launch(folders, OWN_DRIVER);
   try {
     const page = await browser.open("/tests/browser/stage.html");
     /** @type {Parameters<typeof work>[0]} */
