@@ -10,6 +10,7 @@ use matgraph_bench::{
     Table, best_in_turns, figure, geometric_mean, in_repository, timed, times, workload,
 };
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::{convert::Infallible, fs, hint::black_box, path::PathBuf, process::Command};
 
 const WORKLOADS: [&str; 8] =
@@ -56,7 +57,10 @@ fn main() -> Result<()> {
             Part::Images => images(&peer)?,
             Part::Sizes => sizes(&peer)?,
             Part::Antialiasing => antialiasing()?,
-            Part::Threads => threads()?,
+            Part::Threads => {
+                let cores = std::thread::available_parallelism()?.get();
+                BTreeSet::from([2, cores.max(2)]).into_iter().try_for_each(threads)?
+            }
             Part::Points => points(&peer)?,
         }
     }
@@ -94,16 +98,16 @@ fn antialiasing() -> Result<()> {
     Ok(())
 }
 
-fn threads() -> Result<()> {
-    let table = Table::new(["Speed-up on two threads", "1024", "2048", "4096"]);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+fn threads(count: usize) -> Result<()> {
+    let table = Table::new([&format!("Speed-up on {count} threads"), "1024", "2048", "4096"]);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build()?;
     let row = |name: &str, time: &(dyn Fn(u32) -> Result<f64> + Sync)| {
         let speed_up = |side| {
-            // Both cores are seldom free of other guests at once, so this takes more rounds.
+            // The cores are seldom all free of other guests at once, so this takes more rounds.
             let rounds = ROUNDS * 4096 / side as usize;
-            let [one, two] =
+            let [one, many] =
                 best_in_turns(rounds, [&mut || time(side), &mut || pool.install(|| time(side))])?;
-            anyhow::Ok(times(one / two))
+            anyhow::Ok(times(one / many))
         };
         table.row([name.into(), speed_up(1024)?, speed_up(2048)?, speed_up(4096)?]);
         anyhow::Ok(())
