@@ -285,7 +285,8 @@ impl Peer {
 
 fn build_peer() -> Result<Peer> {
     let target = in_repository("target/peer");
-    let status = Command::new(env!("CARGO"))
+    // Only rustup's own `cargo` overrules the nightly toolchain that quick-noise's package names.
+    let status = Command::new("cargo")
         .args(["build", "--quiet", "--release", "--locked", "--target-dir"])
         .arg(&target)
         .current_dir(in_repository("crates/bench/peer"))
