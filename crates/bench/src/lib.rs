@@ -31,6 +31,22 @@ pub fn best_in_turns<const N: usize>(
     Ok(best)
 }
 
+/// The best times of each case. A round takes every case, so that a busy spell spoils no case's
+/// every run.
+pub fn best_of_each<Case, const N: usize>(
+    rounds: usize,
+    cases: &[Case],
+    mut times: impl FnMut(&Case) -> Result<[f64; N]>,
+) -> Result<Vec<[f64; N]>> {
+    let mut best = vec![[f64::INFINITY; N]; cases.len()];
+    for _ in 0..rounds {
+        for (best, case) in best.iter_mut().zip(cases) {
+            best.iter_mut().zip(times(case)?).for_each(|(best, time)| *best = best.min(time));
+        }
+    }
+    Ok(best)
+}
+
 /// The mean of some ratios.
 pub fn geometric_mean(ratios: &[f64]) -> f64 {
     (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()

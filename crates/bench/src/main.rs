@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 use matgraph::{Backend, Coordinates, Evaluator, Material, Request, View, Window};
 use matgraph_bench::{
-    Table, best_in_turns, figure, geometric_mean, in_repository, timed, times, workload,
+    Table, best_in_turns, best_of_each, figure, geometric_mean, in_repository, timed, times,
+    workload,
 };
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -30,7 +31,7 @@ const OTHERS: [Setting; 10] = [
     (1024, 64.0, 5),
     (1024, 1024.0, 5),
 ];
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 15;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
@@ -69,9 +70,9 @@ fn main() -> Result<()> {
 
 fn images(peer: &Peer) -> Result<()> {
     let table = Table::new(["Image", "matgraph", "quick-noise", "Speed-up"]);
-    let mut ratios = Vec::new();
-    for name in WORKLOADS {
-        let [ours, theirs] = Case::new(name, USUAL)?.beside(peer)?;
+    let (best, mut ratios) =
+        (best_of_each(2 * ROUNDS, &Case::all(USUAL)?, |case| case.beside(peer))?, Vec::new());
+    for (name, [ours, theirs]) in WORKLOADS.into_iter().zip(best) {
         ratios.push(theirs / ours);
         table.row([name.into(), figure(ours), figure(theirs), times(theirs / ours)]);
     }
@@ -81,48 +82,52 @@ fn images(peer: &Peer) -> Result<()> {
 
 fn antialiasing() -> Result<()> {
     let table = Table::new(["Antialiased", "Usual cells", "Cells at which nothing fades", "There"]);
-    let cost = |case: &Case| {
-        let [off, on] =
-            best_in_turns(ROUNDS, [&mut || case.image(false), &mut || case.image(true)])?;
-        anyhow::Ok(times(on / off))
-    };
-    for name in WORKLOADS {
-        let (mut setting, mut case) = (USUAL, Case::new(name, USUAL)?);
-        let usual = cost(&case)?;
+    let unfaded = |name| {
+        let mut case = Case::new(name, USUAL)?;
         while case.fades()? {
-            setting.1 /= 2.0;
-            case = Case::new(name, setting)?;
+            case = Case::new(name, (USUAL.0, case.setting.1 / 2.0, USUAL.2))?;
         }
-        table.row([name.into(), usual, figure(setting.1.into()), cost(&case)?]);
+        Ok([Case::new(name, USUAL)?, case])
+    };
+    let pairs = WORKLOADS.into_iter().map(unfaded).collect::<Result<Vec<_>>>()?;
+    let best = best_of_each(ROUNDS, pairs.as_flattened(), |case| {
+        Ok([case.image(false)?, case.image(true)?])
+    })?;
+    for ([_, case], &best) in pairs.iter().zip(best.as_chunks::<2>().0) {
+        let [usual, there] = best.map(|[off, on]| times(on / off));
+        table.row([case.name.into(), usual, figure(case.setting.1.into()), there]);
     }
     Ok(())
 }
 
 fn threads(count: usize) -> Result<()> {
+    const SIDES: [u32; 3] = [1024, 2048, 4096];
     let table = Table::new([&format!("Speed-up on {count} threads"), "1024", "2048", "4096"]);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build()?;
-    let row = |name: &str, time: &(dyn Fn(u32) -> Result<f64> + Sync)| {
-        let speed_up = |side| {
-            // The cores are seldom all free of other guests at once, so this takes more rounds.
-            let rounds = ROUNDS * 4096 / side as usize;
-            let [one, many] =
-                best_in_turns(rounds, [&mut || time(side), &mut || pool.install(|| time(side))])?;
-            anyhow::Ok(times(one / many))
-        };
-        table.row([name.into(), speed_up(1024)?, speed_up(2048)?, speed_up(4096)?]);
-        anyhow::Ok(())
+    let time = |name: Option<&'static str>, side: u32| match name {
+        Some(name) => Case::new(name, (side, USUAL.1, USUAL.2))?.image(false),
+        None => filling(side),
     };
-    for name in WORKLOADS {
-        row(name, &|side| Case::new(name, (side, USUAL.1, USUAL.2))?.image(false))?;
+    let names: Vec<_> = WORKLOADS.map(Some).into_iter().chain([None]).collect();
+    let cases: Vec<_> = names.iter().map(|&name| SIDES.map(|side| (name, side))).collect();
+    let best = best_of_each(ROUNDS, cases.as_flattened(), |&(name, side)| {
+        Ok([time(name, side)?, pool.install(|| time(name, side))?])
+    })?;
+    for (name, best) in names.into_iter().zip(best.as_chunks::<3>().0) {
+        let [small, middling, large] = best.map(|[one, many]| times(one / many));
+        table.row([name.unwrap_or("Only filling the memory").into(), small, middling, large]);
     }
-    row("Only filling the memory", &|side| {
-        let mut out = vec![1f32; side.pow(2) as usize];
-        let mut fill = || {
-            black_box(&mut out).par_chunks_mut(1 << 16).for_each(|chunk| chunk.fill(0.5));
-            Ok::<_, Infallible>(())
-        };
-        Ok(best_in_turns(3, [&mut || timed(&mut fill)])?[0])
-    })
+    Ok(())
+}
+
+/// The time of writing one number to every pixel.
+fn filling(side: u32) -> Result<f64> {
+    let mut out = vec![1f32; side.pow(2) as usize];
+    let mut fill = || {
+        black_box(&mut out).par_chunks_mut(1 << 16).for_each(|chunk| chunk.fill(0.5));
+        Ok::<_, Infallible>(())
+    };
+    Ok(best_in_turns(3, [&mut || timed(&mut fill)])?[0])
 }
 
 fn sizes(peer: &Peer) -> Result<()> {
@@ -130,12 +135,11 @@ fn sizes(peer: &Peer) -> Result<()> {
     titles[1..=WORKLOADS.len()].copy_from_slice(&WORKLOADS);
     titles[WORKLOADS.len() + 1] = "Mean";
     let (table, mut ordinary) = (Table::new(titles), Vec::new());
+    // The largest images take seconds, which evens out busy spells by itself.
+    let rounds = |&(side, ..): &Setting| if side > 4096 { 2 } else { ROUNDS };
     for setting @ (side, cells, octaves) in OTHERS {
-        let mut ratios = Vec::new();
-        for name in WORKLOADS {
-            let [ours, theirs] = Case::new(name, setting)?.beside(peer)?;
-            ratios.push(theirs / ours);
-        }
+        let best = best_of_each(rounds(&setting), &Case::all(setting)?, |case| case.beside(peer))?;
+        let mut ratios: Vec<_> = best.iter().map(|[ours, theirs]| theirs / ours).collect();
         ratios.push(geometric_mean(&ratios));
         ordinary.extend(ratios.last().filter(|_| cells < side as f32).copied());
         table.row(std::array::from_fn(|column| match column {
@@ -161,13 +165,11 @@ fn points(peer: &Peer) -> Result<()> {
     let mut random = fastrand::Rng::with_seed(1);
     let solid: Vec<_> = (0..USUAL.0.pow(2)).map(|_| [(); 3].map(|()| random.f32())).collect();
     let flat: Vec<_> = solid.iter().map(|&[u, v, _]| [u, v]).collect();
-    for name in WORKLOADS {
-        let case = Case::new(name, USUAL)?;
-        let [ours, theirs, gradient, single, their_single] = if name == "solid" {
-            case.scattered(peer, &solid)?
-        } else {
-            case.scattered(peer, &flat)?
-        };
+    let best = best_of_each(ROUNDS, &Case::all(USUAL)?, |case| match case.name {
+        "solid" => case.scattered(peer, &solid),
+        _ => case.scattered(peer, &flat),
+    })?;
+    for (name, [ours, theirs, gradient, single, their_single]) in WORKLOADS.into_iter().zip(best) {
         table.row([
             name.into(),
             figure(ours),
@@ -198,6 +200,10 @@ impl Case {
         Ok(Self { name, setting, material })
     }
 
+    fn all(setting: Setting) -> Result<Vec<Self>> {
+        WORKLOADS.into_iter().map(|name| Self::new(name, setting)).collect()
+    }
+
     /// Small jobs need many runs to show their best.
     fn runs(&self) -> usize {
         (8_000_000 / self.setting.0.pow(2) as usize).clamp(2, 500)
@@ -217,8 +223,7 @@ impl Case {
 
     /// The times of our image and of the peer's.
     fn beside(&self, peer: &Peer) -> Result<[f64; 2]> {
-        let rounds = ROUNDS.min(self.runs().max(5));
-        best_in_turns(rounds, [&mut || self.image(false), &mut || peer.time(self, "image")])
+        Ok([self.image(false)?, peer.time(self, "image")?])
     }
 
     /// Whether antialiasing changes any of a grid of pixels, in double precision.
@@ -253,16 +258,13 @@ impl Case {
             });
             Ok::<_, Infallible>(())
         };
-        best_in_turns(
-            ROUNDS,
-            [
-                &mut || batch(&value),
-                &mut || peer.time(self, "points"),
-                &mut || batch(&gradient),
-                &mut || timed(one_by_one),
-                &mut || peer.time(self, "single"),
-            ],
-        )
+        Ok([
+            batch(&value)?,
+            peer.time(self, "points")?,
+            batch(&gradient)?,
+            timed(one_by_one)?,
+            peer.time(self, "single")?,
+        ])
     }
 }
 

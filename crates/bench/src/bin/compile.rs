@@ -8,7 +8,9 @@
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use matgraph::{Material, Target};
-use matgraph_bench::{Table, best_in_turns, figure, gallery, in_repository, timed, times};
+use matgraph_bench::{
+    Table, best_in_turns, best_of_each, figure, gallery, in_repository, timed, times,
+};
 use matgraph_codegen::Validator;
 use std::{fs, process::Command};
 
@@ -20,7 +22,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 struct Options {
     /// Runs, of which the best counts.
-    #[arg(long, default_value_t = 9)]
+    #[arg(long, default_value_t = 25)]
     runs: usize,
     /// Print only the time of the first shader of this process.
     #[arg(long, hide = true)]
@@ -97,15 +99,10 @@ fn of_gallery(runs: usize) -> Result<()> {
         (rayon::current_num_threads(), rayon::ThreadPoolBuilder::new().num_threads(1).build()?);
     let files = gallery(&[])?;
     for (target, threads) in [(Target::Wgsl, cores), (Target::Glsl, cores), (Target::Wgsl, 1)] {
-        // Each round takes the whole gallery, so that a busy moment spoils no material's every run.
-        let mut least = vec![[f64::INFINITY; 2]; files.len()];
-        for _ in 0..runs {
-            for (file, least) in files.iter().zip(&mut least) {
-                let time = || best(1, &|| Material::load(file), target);
-                let times = if threads == 1 { one.install(time) } else { time() }?;
-                *least = [0, 1].map(|which| least[which].min(times[which]));
-            }
-        }
+        let least = best_of_each(runs, &files, |file| {
+            let time = || best(1, &|| Material::load(file), target);
+            if threads == 1 { one.install(time) } else { time() }
+        })?;
         let names = files.iter().map(|file| file.file_stem().unwrap_or_default().display());
         let mut all: Vec<_> =
             least.iter().map(|&[whole, bare]| [whole, whole - bare, bare]).zip(names).collect();

@@ -7,7 +7,9 @@
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use matgraph::{Backend, Material, Request};
-use matgraph_bench::{Table, best_in_turns, figure, in_repository, timed, times, workload};
+use matgraph_bench::{
+    Table, best_in_turns, best_of_each, figure, in_repository, timed, times, workload,
+};
 use rayon::prelude::*;
 use std::fs::{self, File};
 use std::io::{BufWriter, Cursor};
@@ -62,40 +64,31 @@ fn main() -> Result<()> {
         "Floor: `true` and writing",
         "Our bytes over its",
     ]);
-    for (label, job, file) in [
-        ("`render` of `simplex`", Job::Render, &workload("simplex")),
-        ("`render` of `wood`", Job::Render, &in_repository("graphs/wood.yaml")),
+    let (simplex, wood) = (workload("simplex"), in_repository("graphs/wood.yaml"));
+    let jobs = [
+        ("`render` of `simplex`", Job::Render, &simplex),
+        ("`render` of `wood`", Job::Render, &wood),
         ("`bake` of `set`", Job::Bake { format: "png" }, &set),
-    ] {
-        for &size in &options.sizes {
-            let (ours, theirs) = (tempfile::tempdir()?, tempfile::tempdir()?);
-            let mut whole = || job.run(&program, file, size, ours.path());
-            whole()?;
-            let pictures = files(ours.path(), "png")?.into_iter().map(Picture::read);
-            let pictures = pictures.collect::<Result<Vec<_>>>()?;
-            let mut encode = || {
-                empty(theirs.path())?;
-                timed(|| pictures.par_iter().try_for_each(|picture| picture.write(theirs.path())))
-            };
-            let mut write = || {
-                empty(theirs.path())?;
-                timed(|| pictures.par_iter().try_for_each(|picture| picture.copy(theirs.path())))
-            };
-            let mut evaluate = job.evaluation(file, size)?;
-            // The encoder goes last, so that its files are there to be measured.
-            let [whole, evaluation, writing, encoding] =
-                best_in_turns(runs, [&mut whole, &mut evaluate, &mut write, &mut encode])?;
-            table.row([
-                label.into(),
-                size.to_string(),
-                figure(whole),
-                figure(evaluation),
-                figure(encoding),
-                times((evaluation + encoding) / whole),
-                figure(empty_process + writing),
-                times(megabytes(ours.path(), "png")? / megabytes(theirs.path(), "png")?),
-            ]);
-        }
+    ];
+    let sizes = &options.sizes;
+    let cases: Vec<_> =
+        jobs.iter().flat_map(|job| sizes.iter().map(move |&size| (job, size))).collect();
+    let best = best_of_each(runs, &cases, |&(&(_, job, file), size)| {
+        job.beside_parts(&program, file, size)
+    })?;
+    for ((&(label, ..), size), [whole, evaluation, encoding, writing, bytes]) in
+        cases.into_iter().zip(best)
+    {
+        table.row([
+            label.into(),
+            size.to_string(),
+            figure(whole),
+            figure(evaluation),
+            figure(encoding),
+            times((evaluation + encoding) / whole),
+            figure(empty_process + writing),
+            times(bytes),
+        ]);
     }
 
     let table = Table::new(["`bake` of `set` at 2048", "Whole process", "Evaluation alone", "MB"]);
@@ -110,6 +103,27 @@ fn main() -> Result<()> {
 }
 
 impl Job {
+    /// The times of the whole process, of evaluation, of the other encoder and of plain writing;
+    /// then our bytes over that encoder's.
+    fn beside_parts(self, program: &Path, file: &Path, size: u32) -> Result<[f64; 5]> {
+        let (ours, theirs) = (tempfile::tempdir()?, tempfile::tempdir()?);
+        let mut whole = || self.run(program, file, size, ours.path());
+        whole()?;
+        let pictures = files(ours.path(), "png")?.into_iter().map(Picture::read);
+        let pictures = pictures.collect::<Result<Vec<_>>>()?;
+        let store = |how: fn(&Picture, &Path) -> Result<()>| {
+            empty(theirs.path())?;
+            timed(|| pictures.par_iter().try_for_each(|picture| how(picture, theirs.path())))
+        };
+        let (mut write, mut encode) = (|| store(Picture::copy), || store(Picture::write));
+        let mut evaluate = self.evaluation(file, size)?;
+        // The encoder goes last, so that its files are there to be measured.
+        let [whole, evaluation, writing, encoding] =
+            best_in_turns(3, [&mut whole, &mut evaluate, &mut write, &mut encode])?;
+        let bytes = megabytes(ours.path(), "png")? / megabytes(theirs.path(), "png")?;
+        Ok([whole, evaluation, encoding, writing, bytes])
+    }
+
     fn run(self, program: &Path, file: &Path, size: u32, out: &Path) -> Result<f64> {
         let mut command = Command::new(program);
         match self {
