@@ -48,7 +48,7 @@ pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
 
 /// How many nodes may overlap. These are the quickest measured: more would spill too much.
 fn window(isa: Isa) -> usize {
-    if isa == Isa::Avx512 { 640 } else { 96 }
+    if isa == Isa::Avx512 { 640 } else { 56 }
 }
 
 /// How many nodes always run.
@@ -272,11 +272,15 @@ impl Emitter {
             (Location { register: Some(register), .. }, _) => Operand::Register(register),
             (_, Node::Input(row, vector)) => self.argument(Pointer::First, row, vector),
             (_, Node::Constant(bits)) => {
-                let index = self.constant_index.entry(bits).or_insert_with(|| {
-                    self.constants.push(bits);
-                    self.constants.len() - 1
+                // Only AVX-512 can spread a word as it computes, so AVX2 gets whole vectors.
+                let is_whole = self.encoder.isa == Isa::Avx2;
+                let first = self.constant_index.entry(bits).or_insert_with(|| {
+                    let first = self.constants.len();
+                    self.constants.resize(first + if is_whole { 8 } else { 1 }, bits);
+                    first
                 });
-                Operand::Word(Pointer::Constants, 4 * *index)
+                let operand = if is_whole { Operand::Vector } else { Operand::Word };
+                operand(Pointer::Constants, 4 * *first)
             }
             (Location { spill, .. }, _) => self.slot(spill.expect("a live value is somewhere")),
         }
@@ -287,13 +291,13 @@ impl Emitter {
     }
 
     fn anywhere(&mut self, id: Id) -> Operand {
-        let is_word = matches!(
-            (self.nodes[id as usize], self.shape),
-            (Node::Constant(_), _) | (Node::Input(..), Shape::Sample)
-        );
-        if self.next_use[id as usize] - self.now < SOON
-            || (is_word && self.encoder.isa == Isa::Avx2)
-        {
+        let wants_register = match (self.nodes[id as usize], self.shape) {
+            (Node::Input(..), Shape::Sample) => true,
+            // AVX2 has no register to spare.
+            (Node::Constant(_), _) if self.encoder.isa == Isa::Avx2 => false,
+            _ => self.next_use[id as usize] - self.now < SOON,
+        };
+        if wants_register {
             self.in_register(id);
         }
         self.find(id)

@@ -8,7 +8,7 @@ use super::emit::{self, Emitted, Shape};
 use super::trace::Node;
 use super::x86::Isa;
 use crate::cpu::registers::{Registers, SMALLEST, Scratch, with_scratch};
-use crate::cpu::tape::{Line, Place};
+use crate::cpu::tape::{Line, Place, WIDEST};
 use memmap2::{Mmap, MmapMut};
 
 thread_local! {
@@ -19,14 +19,14 @@ thread_local! {
 type Upcoming = [[usize; 2]; 2];
 
 #[cfg(target_arch = "x86_64")]
-type Entry<A, B> = unsafe extern "sysv64" fn(*const A, *mut B, *mut Line, *const u32, &Upcoming);
+type Entry<A, B> = unsafe extern "sysv64" fn(*const A, *mut B, *mut Line, *const Line, &Upcoming);
 #[cfg(not(target_arch = "x86_64"))]
-type Entry<A, B> = unsafe fn(*const A, *mut B, *mut Line, *const u32, &Upcoming);
+type Entry<A, B> = unsafe fn(*const A, *mut B, *mut Line, *const Line, &Upcoming);
 
 #[derive(Debug)]
 struct Code {
     memory: Mmap,
-    constants: Vec<u32>,
+    constants: Vec<Line>,
     spill_lines: usize,
 }
 
@@ -37,6 +37,10 @@ impl Code {
         let mut memory = MmapMut::map_anon(code.len()).ok()?;
         memory.copy_from_slice(&code);
         let spill_lines = spill_bytes.div_ceil(size_of::<Line>());
+        let line = |words: &[u32]| {
+            Line(std::array::from_fn(|index| f32::from_bits(words[index % words.len()])))
+        };
+        let constants = constants.chunks(WIDEST).map(line).collect();
         Some(Self { memory: memory.make_exec().ok()?, constants, spill_lines })
     }
 
