@@ -125,7 +125,8 @@ fn windows_and_threads_change_no_bit() {
 fn levels_with_fused_multiply_add_give_the_same_bits() {
     let levels: Vec<_> =
         SimdLevel::available().into_iter().filter(|level| level.name.starts_with("avx")).collect();
-    for field in FIELDS {
+    let several_routines = "fbm(warp(position * 3, octaves=8), octaves=12)";
+    for field in FIELDS.into_iter().chain([several_routines]) {
         let (view, subject) = (odd_view(), Subject::of(field));
         let evaluator = subject.evaluator(true, view.pixel());
         let best = render(&evaluator, &view);

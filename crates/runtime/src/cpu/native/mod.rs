@@ -4,6 +4,7 @@
 //! here. No maths is written again: a [`Recorder`] runs the same kernels and operations as the
 //! interpreter's vectors do.
 
+mod cuts;
 mod emit;
 mod logic;
 mod order;
@@ -16,7 +17,6 @@ pub(super) use routine::{PointRoutine, Routine};
 pub(super) use x86::Isa;
 
 use super::tape::{Call, Instruction, Line, Place, Tape};
-use matgraph_ir::Kernel;
 use order::needed;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -43,11 +43,11 @@ pub(super) fn compile(tape: &mut Tape, isa: Isa) {
         grid.pixel_by_pixel.target = Some(target.clone());
     }
     let mut instructions = std::mem::take(&mut tape.instructions);
-    let is_native = native_instructions(&instructions);
+    let routines = cuts::routines(&instructions);
     let mut read_later: FxHashSet<_> = tape.outputs.iter().copied().collect();
-    for run in is_native.chunk_by(|a, b| a == b).rev() {
+    for run in routines.chunk_by(|a, b| a == b).rev() {
         let mut own = instructions.split_off(instructions.len() - run.len());
-        if run[0]
+        if run[0].is_some()
             && let Some(routine) = routine(&own, &target, |place| read_later.contains(&place))
         {
             own = Vec::from_iter(
@@ -86,34 +86,6 @@ pub(super) fn prepare(tape: &Tape) {
             routine.prepare();
         }
     }
-}
-
-fn stays_outside(instruction: &Instruction) -> bool {
-    match instruction {
-        // Unrolled, a search in three dimensions is long to compile and no quicker to run.
-        Instruction::Call(call) => {
-            matches!(call.kernel, Kernel::Cellular(_)) && call.position.len() > 2
-        }
-        _ => matches!(instruction, Instruction::Coordinate { .. } | Instruction::Texel { .. }),
-    }
-}
-
-/// A guard is native if all that it holds is.
-fn native_instructions(instructions: &[Instruction]) -> Vec<bool> {
-    let (mut is_native, mut guards) = (vec![true; instructions.len()], Vec::new());
-    for (index, instruction) in instructions.iter().enumerate() {
-        match instruction {
-            Instruction::Skip { .. } => guards.push(index),
-            Instruction::Resume => {
-                is_native[index] = guards.pop().is_some_and(|skip| is_native[skip])
-            }
-            _ if stays_outside(instruction) => {
-                guards.iter().chain([&index]).for_each(|&index| is_native[index] = false)
-            }
-            _ => {}
-        }
-    }
-    is_native
 }
 
 fn routine(
