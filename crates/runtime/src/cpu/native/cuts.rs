@@ -9,33 +9,34 @@ const CACHED: usize = 3000;
 /// What a longer tape is cut into; the quickest measured.
 const PIECE: usize = 1300;
 
+/// Where an instruction stands among the guards.
+#[derive(Clone, Copy)]
+struct Standing {
+    is_native: bool,
+    is_guarded: bool,
+}
+
 /// For each instruction, the number of its routine, unless it is left to the interpreter.
 pub(super) fn routines(instructions: &[Instruction]) -> Vec<Option<usize>> {
-    let mut depth = 0;
-    let guarded = instructions.iter().map(|instruction| {
-        let is_guarded = depth > 0;
-        depth += i32::from(matches!(instruction, Instruction::Skip { .. }))
-            - i32::from(matches!(instruction, Instruction::Resume));
-        (instruction, is_guarded)
-    });
-    let guarded: Vec<_> = guarded.collect();
-    let is_long = guarded.iter().copied().map(steps).sum::<usize>() > CACHED;
+    let standings = standings(instructions);
+    let all = instructions.iter().zip(&standings);
+    let total: usize = all.clone().map(|(own, standing)| steps(own, standing.is_guarded)).sum();
 
-    let (mut routine, mut length) = (0, 0);
-    let number = |(own @ (instruction, is_guarded), is_native): ((_, bool), bool)| {
+    let (mut routines, mut routine, mut length) = (Vec::new(), 0, 0);
+    for (instruction, &Standing { is_native, is_guarded }) in all {
         // Few values are alive at such a place, and each that is must go through memory.
-        let starts_work = matches!(instruction, &Instruction::Skip { .. } | &Instruction::Call(_));
-        if !is_native || (is_long && starts_work && !is_guarded && length > PIECE) {
+        let starts_work = matches!(instruction, Instruction::Skip { .. } | Instruction::Call(_));
+        if !is_native || (total > CACHED && starts_work && !is_guarded && length > PIECE) {
             (routine, length) = (routine + 1, 0);
         }
-        length += steps(own);
-        is_native.then_some(routine)
-    };
-    guarded.into_iter().zip(native_instructions(instructions)).map(number).collect()
+        length += steps(instruction, is_guarded);
+        routines.push(is_native.then_some(routine));
+    }
+    routines
 }
 
 /// Roughly how many machine instructions are run. Most guards are skipped, but for those of noises.
-fn steps((instruction, is_guarded): (&Instruction, bool)) -> usize {
+fn steps(instruction: &Instruction, is_guarded: bool) -> usize {
     match instruction {
         Instruction::Call(call)
             if matches!(call.kernel, Kernel::Noise(_) | Kernel::Cellular(_)) =>
@@ -59,19 +60,20 @@ fn stays_outside(instruction: &Instruction) -> bool {
 }
 
 /// A guard is native if all that it holds is.
-fn native_instructions(instructions: &[Instruction]) -> Vec<bool> {
-    let (mut is_native, mut guards) = (vec![true; instructions.len()], Vec::new());
+fn standings(instructions: &[Instruction]) -> Vec<Standing> {
+    let (mut all, mut guards) = (Vec::new(), Vec::new());
     for (index, instruction) in instructions.iter().enumerate() {
+        all.push(Standing { is_native: true, is_guarded: !guards.is_empty() });
         match instruction {
             Instruction::Skip { .. } => guards.push(index),
             Instruction::Resume => {
-                is_native[index] = guards.pop().is_some_and(|skip| is_native[skip])
+                all[index].is_native = guards.pop().is_some_and(|skip| all[skip].is_native)
             }
             _ if stays_outside(instruction) => {
-                guards.iter().chain([&index]).for_each(|&index| is_native[index] = false)
+                guards.iter().chain([&index]).for_each(|&index| all[index].is_native = false)
             }
             _ => {}
         }
     }
-    is_native
+    all
 }
