@@ -1,11 +1,13 @@
 //! Floats become sRGB colour or linear data, in 8 or 16 bits.
 //!
-//! The loops are plain arithmetic with no fused operations, so the compiler turns them into vectors
-//! and every instruction set gives the same bytes.
+//! No operation is fused, so every instruction set gives the same bytes.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, mask32x16, prelude::*, u32x16};
 use matgraph_codegen::Encoding;
 use matgraph_ir::Interval;
+
+/// The floats that are converted side by side, since each step of the curve waits for the last.
+const GROUP: usize = 32;
 
 /// How floats become integers.
 #[derive(Clone, Copy, Debug)]
@@ -29,47 +31,89 @@ impl Levels {
     /// Writes the big-endian levels of a row, and returns the number of values that were outside
     /// the range by more than rounding.
     pub(crate) fn quantize(self, floats: &[f32], channels: usize, bytes: &mut [u8]) -> usize {
-        dispatch!(Level::new(), _ => match self.sixteen_bits {
-            true => self.quantize_to::<2>(floats, channels, bytes.as_chunks_mut().0),
-            false => self.quantize_to::<1>(floats, channels, bytes.as_chunks_mut().0),
+        dispatch!(Level::new(), simd => {
+            let mut quantizer = Quantizer::new(simd, self, channels);
+            let (groups, rest) = floats.as_chunks();
+            let (whole, last) = bytes.split_at_mut(groups.len() * GROUP * self.bytes());
+            for (group, bytes) in groups.iter().zip(whole.chunks_exact_mut(GROUP * self.bytes())) {
+                quantizer.group(group, bytes);
+            }
+            if !rest.is_empty() {
+                let (mut group, mut bytes) = ([self.range().low as f32; GROUP], [0; 2 * GROUP]);
+                group[..rest.len()].copy_from_slice(rest);
+                quantizer.group(&group, &mut bytes[..GROUP * self.bytes()]);
+                last.copy_from_slice(&bytes[..last.len()]);
+            }
+            quantizer.clipped.iter().map(|&count| count as usize).sum()
         })
-    }
-
-    #[inline(always)]
-    fn quantize_to<const N: usize>(
-        self,
-        floats: &[f32],
-        channels: usize,
-        levels: &mut [[u8; N]],
-    ) -> usize {
-        let range = self.range();
-        let (low, scale) = (range.low as f32, (range.high - range.low).recip() as f32);
-        let margin = 1e-5 * (range.high - range.low);
-        let (least, most) = ((range.low - margin) as f32, (range.high + margin) as f32);
-        let (is_srgb, has_alpha) = (self.encoding == Encoding::Srgb, channels == 4);
-        let mut clipped = 0;
-        for (index, (level, &x)) in levels.iter_mut().zip(floats).enumerate() {
-            clipped += u32::from((x < least) | (x > most));
-            let unit = saturate((x - low) * scale);
-            let is_alpha = has_alpha & (index as u32 % 4 == 3);
-            let curved = if is_srgb { encode_srgb(unit) } else { unit };
-            *level = nearest_level(if is_alpha { unit } else { curved });
-        }
-        clipped as usize
     }
 }
 
-#[inline(always)]
-fn saturate(x: f32) -> f32 {
-    // Unlike `clamp`, each of these is one instruction, and a NaN becomes 0.
-    let positive = if x > 0.0 { x } else { 0.0 };
-    if positive < 1.0 { positive } else { 1.0 }
+struct Quantizer<S: Simd> {
+    levels: Levels,
+    low: f32,
+    scale: f32,
+    /// The least and the greatest value that count as inside the range.
+    limits: [f32; 2],
+    is_alpha: mask32x16<S>,
+    clipped: u32x16<S>,
+}
+
+impl<S: Simd> Quantizer<S> {
+    #[inline(always)]
+    fn new(simd: S, levels: Levels, channels: usize) -> Self {
+        let Interval { low, high } = levels.range();
+        let margin = 1e-5 * (high - low);
+        let channel = u32x16::from_fn(simd, |lane| lane as u32 % 4 * u32::from(channels == 4));
+        Self {
+            levels,
+            low: low as f32,
+            scale: (high - low).recip() as f32,
+            limits: [(low - margin) as f32, (high + margin) as f32],
+            is_alpha: channel.simd_eq(3),
+            clipped: u32x16::splat(simd, 0),
+        }
+    }
+
+    #[inline(always)]
+    fn group(&mut self, floats: &[f32; GROUP], bytes: &mut [u8]) {
+        /// From here on floats are whole, so adding it leaves a rounded number in the low bits.
+        const WHOLE: f32 = (1 << 23) as f32;
+        let (first, second) = floats.split_at(GROUP / 2);
+        let mut units = [self.unit(first), self.unit(second)];
+        if self.levels.encoding == Encoding::Srgb {
+            let curved = encode_srgb(units);
+            units = [
+                self.is_alpha.select(units[0], curved[0]),
+                self.is_alpha.select(units[1], curved[1]),
+            ];
+        }
+        let highest = if self.levels.sixteen_bits { 65535.0 } else { 255.0 };
+        let first: u32x16<S> = (units[0] * highest + WHOLE).bitcast();
+        let levels = first.narrow((units[1] * highest + WHOLE).bitcast());
+        if self.levels.sixteen_bits {
+            (levels << 8 | levels >> 8).to_bytes().store_slice(bytes);
+        } else {
+            let (first, second) = levels.split();
+            first.narrow(second).store_slice(bytes);
+        }
+    }
+
+    /// Where floats lie in the range, from 0 to 1. A NaN becomes 0.
+    #[inline(always)]
+    fn unit(&mut self, floats: &[f32]) -> f32x16<S> {
+        let (simd, [least, most]) = (self.clipped.simd, self.limits);
+        let x = f32x16::from_slice(simd, floats);
+        self.clipped = (x.simd_lt(least) | x.simd_gt(most)).select(self.clipped + 1, self.clipped);
+        let unit = (x - self.low) * self.scale;
+        unit.simd_gt(0.0).select(unit, f32x16::splat(simd, 0.0)).min(1.0)
+    }
 }
 
 /// The sRGB curve on [0, 1], within 1e-6. Above its toe it is a polynomial in the fourth root,
 /// which interpolates it at Chebyshev nodes.
 #[inline(always)]
-fn encode_srgb(linear: f32) -> f32 {
+fn encode_srgb<S: Simd>(linear: [f32x16<S>; 2]) -> [f32x16<S>; 2] {
     const POWERS: [f64; 8] = [
         -0.058_581_68,
         0.125_506_08,
@@ -80,22 +124,17 @@ fn encode_srgb(linear: f32) -> f32 {
         0.358_946_37,
         -0.067_992_262,
     ];
-    let root = linear.sqrt().sqrt();
-    let mut curve = POWERS[7] as f32;
+    let roots = [linear[0].sqrt().sqrt(), linear[1].sqrt().sqrt()];
+    let mut curves = [f32x16::splat(linear[0].simd, POWERS[7] as f32); 2];
     for power in (0..7).rev() {
-        curve = curve * root + POWERS[power] as f32;
+        for half in 0..2 {
+            curves[half] = curves[half] * roots[half] + POWERS[power] as f32;
+        }
     }
-    if linear <= 0.003_130_8 { 12.92 * linear } else { curve }
-}
-
-#[inline(always)]
-fn nearest_level<const N: usize>(unit: f32) -> [u8; N] {
-    /// From here on floats are whole, so adding it leaves a rounded number in the low bits.
-    const WHOLE: f32 = (1 << 23) as f32;
-    let level = (unit * ((1 << (8 * N)) - 1) as f32 + WHOLE).to_bits() as u16;
-    let mut bytes = [0; N];
-    bytes.copy_from_slice(&level.to_be_bytes()[2 - N..]);
-    bytes
+    for half in 0..2 {
+        curves[half] = linear[half].simd_le(0.003_130_8).select(linear[half] * 12.92, curves[half]);
+    }
+    curves
 }
 
 #[cfg(test)]
@@ -106,7 +145,18 @@ mod tests {
     fn the_curve_is_srgb() {
         for linear in (0..=1f32.to_bits()).rev().step_by(997).map(f32::from_bits) {
             let exact = matgraph_ir::color::encode_srgb(linear.into());
-            assert!((f64::from(encode_srgb(linear)) - exact).abs() < 1e-6, "at {linear}");
+            let curved = dispatch!(Level::new(), simd => encode_srgb([f32x16::splat(simd, linear); 2])[1][0]);
+            assert!((f64::from(curved) - exact).abs() < 1e-6, "at {linear}");
+        }
+    }
+
+    #[test]
+    fn a_row_of_any_length_keeps_alpha_linear_and_counts_what_it_clips() {
+        let levels = Levels { encoding: Encoding::Srgb, sixteen_bits: false };
+        for pixels in 0..20 {
+            let (floats, mut bytes) = ([0.2, -1.0, 7.0, 0.2].repeat(pixels), vec![9; 4 * pixels]);
+            assert_eq!(levels.quantize(&floats, 4, &mut bytes), 2 * pixels);
+            assert_eq!(bytes, [124, 0, 255, 51].repeat(pixels));
         }
     }
 
