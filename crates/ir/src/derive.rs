@@ -318,7 +318,9 @@ fn primitive(
         Div => {
             let stretch = b.mul(result, dy);
             let change = b.sub(dx, stretch);
-            b.div(change, y)
+            // Every axis shares this division.
+            let inverse = b.div(1.0, y);
+            b.mul(inverse, change)
         }
         Mod => {
             let whole = b.sub(result, x);

@@ -52,10 +52,10 @@ pub fn gradient<M: Machine, const D: usize>(m: M, hash: M::U) -> [M::F; D] {
             match D {
                 1 => bits[0] = (hash & m.uint(SIGN | (DOUBLE - 1))) | two,
                 3 => {
-                    let x = hash & m.uint(SIGN | DOUBLE);
+                    let x = (hash & m.uint(SIGN | DOUBLE)) | two;
                     let y = m.shl(hash, 1) & m.uint(SIGN | DOUBLE);
                     let z = (m.shl(hash, 2) & m.uint(SIGN)) ^ x ^ y;
-                    bits = [x | two, y | two, z | two, two];
+                    bits = [x, y | two, z, two];
                 }
                 _ => {
                     [bits[0], bits[1]] = planar(m, hash);
