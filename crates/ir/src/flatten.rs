@@ -1,5 +1,5 @@
-//! Evaluates all that is the same for every sample, and leaves scalar code without functions or
-//! loops. Parameters, time and the size of a pixel are constants here, so an octave that has faded
+//! Evaluates all that is the same for every sample, and leaves scalar code without functions, loops or
+//! guards. Parameters, time and the size of a pixel are constants here, so an octave that has faded
 //! and a filter that does nothing fold away. So does whatever its bounds leave one value for, such as
 //! the fade of an octave that no slope of a warp could reach.
 
@@ -7,12 +7,12 @@ use crate::kernel::Results;
 use crate::range::Intervals;
 use crate::walk::{Domain, Walk, Wide};
 use crate::{
-    Bindings, Builder, Field, Graph, Input, Interval, Kernel, Kind, Point, Prim, Schedule, Scope,
-    ScopeKind, Site, Specialized, Value,
+    Bindings, Builder, Field, Graph, Input, Interval, Kernel, Kind, Point, Prim, Schedule, Site,
+    Specialized, Step, Value,
 };
 use smallvec::SmallVec;
 
-/// A graph of scalar primitives, kernels and guards. Its only vectors are inputs, and
+/// A graph of scalar primitives and kernels. Its only vectors are inputs, and
 /// the operands and fields of kernels.
 #[derive(Clone, Debug)]
 pub struct Flat {
@@ -24,6 +24,16 @@ pub struct Flat {
     pub channels: Vec<Value>,
     /// What its texels are fetched from.
     pub atlas: std::sync::Arc<crate::Atlas>,
+}
+
+impl Flat {
+    /// The live values, each after its operands.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.schedule.body.iter().map(|step| match step {
+            Step::Value(value) => *value,
+            Step::Region(_) => unreachable!("a flat graph has no scopes"),
+        })
+    }
 }
 
 impl Specialized {
@@ -39,7 +49,7 @@ impl Specialized {
 
     fn flatten_with(&self, bindings: &Bindings, point: Option<Point>) -> Flat {
         let (b, intervals) = (Builder::default(), Intervals::anywhere());
-        let mut domain = Scalars { b, intervals, bindings, point, guards: Vec::new() };
+        let mut domain = Scalars { b, intervals, bindings, point };
         domain.b.reserve(self.graph.size());
         let mut values = vec![[Bounded::default(); 4]; self.graph.size()];
         Walk {
@@ -70,14 +80,9 @@ struct Scalars<'a> {
     bindings: &'a Bindings,
     /// The normal and the pixel, if all samples share them.
     point: Option<Point>,
-    guards: Vec<Scope>,
 }
 
 impl Scalars<'_> {
-    fn guard(&self) -> Scope {
-        *self.guards.last().expect("a guard is open")
-    }
-
     /// `range` gives the bounds, unless the value is a constant.
     fn bounded(&mut self, value: Value, range: impl FnOnce(&mut Intervals) -> Interval) -> Bounded {
         if let Some([number, ..]) = self.b.constant(value) {
@@ -151,30 +156,8 @@ impl Domain for Scalars<'_> {
         self.bounded(value, |intervals| intervals.texel(operands.map(|x| x.range), channel))
     }
 
-    fn open_guard(&mut self, condition: Bounded) -> bool {
-        let runs = !self.b.is(condition.value, 0.0);
-        if runs {
-            self.guards.push(self.b.open(ScopeKind::Guard(condition.value)));
-        }
-        runs
-    }
-
-    fn enter_guard(&mut self, x: Bounded) -> Bounded {
-        if x.range.is_point() {
-            x
-        } else {
-            Bounded { value: self.b.enter(self.guard(), x.value), ..x }
-        }
-    }
-
-    fn merge(&mut self, operands @ [_, inside, otherwise]: [Bounded; 3]) -> Bounded {
-        let value = self.b.merge(self.guard(), inside.value, otherwise.value);
-        self.bounded(value, |intervals| intervals.merge(operands.map(|x| x.range)))
-    }
-
-    fn close_guard(&mut self) {
-        self.b.close(self.guard());
-        self.guards.pop();
+    fn may_hold(&mut self, condition: Bounded) -> bool {
+        !self.b.is(condition.value, 0.0)
     }
 
     fn visit(&mut self, site: Site) {

@@ -311,7 +311,7 @@ impl Domain for Intervals<'_> {
         if matches!(op, Op::Drawn | Op::Border) { sharp.union(smooth) } else { Interval::ANY }
     }
 
-    fn open_guard(&mut self, condition: Interval) -> bool {
+    fn may_hold(&mut self, condition: Interval) -> bool {
         condition.high != 0.0
     }
 

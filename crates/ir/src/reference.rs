@@ -205,7 +205,7 @@ impl Domain for Doubles<'_> {
         self.atlas.fetch(x, y, channel)
     }
 
-    fn open_guard(&mut self, condition: f64) -> bool {
+    fn may_hold(&mut self, condition: f64) -> bool {
         condition != 0.0
     }
 

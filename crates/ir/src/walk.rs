@@ -30,21 +30,8 @@ pub(crate) trait Domain {
     /// One channel of the texel at the first two operands.
     fn texel(&mut self, operands: [Self::Scalar; 3], channel: usize) -> Self::Scalar;
 
-    /// Starts a guard, and says whether its body has to run.
-    fn open_guard(&mut self, condition: Self::Scalar) -> bool;
-
-    /// The result of the guard that is open and has run.
-    fn merge(&mut self, operands: [Self::Scalar; 3]) -> Self::Scalar {
-        self.prim(Prim::Select, operands)
-    }
-
-    /// Ends a guard that has run.
-    fn close_guard(&mut self) {}
-
-    /// Sees a value that is moved into the open guard.
-    fn enter_guard(&mut self, x: Self::Scalar) -> Self::Scalar {
-        x
-    }
+    /// Whether the body of a guard has to run.
+    fn may_hold(&mut self, condition: Self::Scalar) -> bool;
 
     fn square(&mut self, x: Self::Scalar) -> Self::Scalar {
         self.prim(Prim::Mul, [x; 3])
@@ -140,15 +127,16 @@ impl<D: Domain> Walk<'_, D> {
     }
 
     fn guard(&mut self, region: &Region, condition: D::Scalar) {
-        if !self.domain.open_guard(condition) {
+        if !self.domain.may_hold(condition) {
             return region.results.iter().for_each(|&result| self.copy(result, 2));
         }
         self.block(&region.body, 0);
         for &result in &region.results {
             let args = &self.graph[result].args;
-            self.each(result, |this, index| this.domain.merge(this.operands(args, index)));
+            self.each(result, |this, index| {
+                this.domain.prim(Prim::Select, this.operands(args, index))
+            });
         }
-        self.domain.close_guard();
     }
 
     /// Sets a value component by component.
@@ -182,9 +170,6 @@ impl<D: Domain> Walk<'_, D> {
                     }
                     this.get(args[part], index - start)
                 });
-            }
-            Op::Enter(scope) if matches!(graph[scope], ScopeKind::Guard(_)) => {
-                self.each(value, |this, index| this.domain.enter_guard(this.get(args[0], index)));
             }
             Op::Enter(_) | Op::Hold | Op::Blurred => self.copy(value, 0),
             Op::Kernel(kernel) => self.kernel(value, kernel),

@@ -1,16 +1,16 @@
 //! Turns a flat graph into instructions, fusing multiplications into sums and kernel calls.
 //!
-//! Fusing only reads through a value; whatever that leaves unused is dropped by the allocator.
+//! Fusing only reads through a value; whatever that leaves unused is dropped by [`guards`].
 
-use super::grid;
 use super::surface::SurfacePoint;
 use super::tape::{
     Affine, Call, GridCall, Instruction, Line, Operation, Place, Scaled, Sum, Tape, WIDEST,
 };
 use super::tile::Tile;
-use matgraph_ir::{Block, Field, Flat, Kernel, Kind, Op, Prim, Ranges, ScopeKind, Step, Value};
+use super::{grid, guards};
+use matgraph_ir::{Field, Flat, Kernel, Kind, Op, Prim, Ranges, Value};
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 
 /// How samples are laid out.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,15 +37,15 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
         open_sums: FxHashMap::default(),
         open_slopes: FxHashMap::default(),
         component_uses: component_uses(flat),
-        gentle: OnceCell::new(),
+        booleans: FxHashMap::default(),
     };
-    assembler.block(&flat.schedule.body);
+    flat.values().for_each(|value| assembler.value(value));
     let outputs = flat.channels.iter().map(|&value| assembler.place(value)).collect();
     let gives_grid_sum = matches!(flat.channels[..], [only] if assembler.is_finite_grid_sum(only));
-    let Assembler { grid, instructions, constants, writers, .. } = assembler;
+    let Assembler { grid, instructions, constants, writers, booleans, .. } = assembler;
     let tile = grid::tile_size(&grid);
     let (registers, atlas) = (writers.len(), flat.atlas.clone());
-    Tape {
+    let mut tape = Tape {
         grid,
         instructions,
         constants,
@@ -55,7 +55,13 @@ pub(super) fn tape(flat: &Flat, layout: Layout) -> Tape {
         outputs,
         gives_grid_sum,
         atlas,
-    }
+    };
+    // Steep ground is rare, so an octave that fades only there gets no guard.
+    let gentle = LazyCell::new(|| Ranges::gentle(&flat.graph, &flat.schedule));
+    guards::insert(&mut tape, |place, truth| {
+        gentle.component(booleans[&place], 0).contains(truth.into())
+    });
+    tape
 }
 
 /// For each vector, how many of its components are read one by one.
@@ -87,7 +93,8 @@ struct Assembler<'a> {
     places: Vec<[Place; 4]>,
     affine: Vec<Option<Affine>>,
     component_uses: Vec<u32>,
-    gentle: OnceCell<Ranges>,
+    /// The value in each register that holds a boolean.
+    booleans: FxHashMap<Place, Value>,
     /// For each register, when it is written.
     writers: Vec<Turn>,
     /// Values that a call writes and that can still take a weight or an addend: which call, and
@@ -124,39 +131,6 @@ impl Assembler<'_> {
         })
     }
 
-    fn block(&mut self, block: &Block) {
-        let graph = &self.flat.graph;
-        for step in block {
-            match step {
-                Step::Value(value) => self.value(*value),
-                Step::Region(region) => {
-                    let ScopeKind::Guard(condition) = graph[region.scope] else {
-                        unreachable!("a flat graph has only guards")
-                    };
-                    if self.is_worth_skipping(condition) {
-                        let unless = self.place(condition);
-                        self.instructions.push(Instruction::Skip { unless, length: 0 });
-                        self.block(&region.body);
-                        self.instructions.push(Instruction::Resume);
-                    } else {
-                        self.block(&region.body);
-                    }
-                    for &result in &region.results {
-                        self.map(result, Operation::Prim(Prim::Select), &graph[result].args);
-                    }
-                }
-            }
-        }
-    }
-
-    /// A guard keeps its work from overlapping with any other. That of an octave pays only if the
-    /// octave fades for many samples in a row.
-    fn is_worth_skipping(&self, condition: Value) -> bool {
-        let ranges =
-            self.gentle.get_or_init(|| Ranges::gentle(&self.flat.graph, &self.flat.schedule));
-        ranges.component(condition, 0).contains(0.0)
-    }
-
     fn value(&mut self, value: Value) {
         let graph = &self.flat.graph;
         let (node, index) = (&graph[value], value.index());
@@ -175,7 +149,6 @@ impl Assembler<'_> {
                     self.places[index][axis] = out;
                 }
             }
-            Op::Enter(_) => self.places[index] = self.places[node.args[0].index()],
             Op::Swizzle(picks) => {
                 self.places[index] =
                     picks.map(|pick| self.places[node.args[0].index()][usize::from(pick)]);
@@ -214,6 +187,9 @@ impl Assembler<'_> {
         let out = self.register();
         self.instructions.push(Instruction::Map { operation, operands, out });
         self.places[value.index()][0] = out;
+        if self.flat.graph.ty(value).kind == Kind::Bool {
+            self.booleans.insert(out, value);
+        }
     }
 
     fn prim(&mut self, value: Value, prim: Prim, args: &[Value]) {
@@ -375,11 +351,9 @@ impl Assembler<'_> {
     fn scalar(&self, vector: Value, axis: usize) -> Option<Value> {
         let (graph, node) = (&self.flat.graph, &self.flat.graph[vector]);
         match node.op {
-            _ if node.ty.width == 1 => Some(graph.source(vector)),
-            Op::Construct if node.args.len() == node.ty.width => {
-                Some(graph.source(node.args[axis]))
-            }
-            Op::Swizzle(_) if graph.width(node.args[0]) == 1 => Some(graph.source(node.args[0])),
+            _ if node.ty.width == 1 => Some(vector),
+            Op::Construct if node.args.len() == node.ty.width => Some(node.args[axis]),
+            Op::Swizzle(_) if graph.width(node.args[0]) == 1 => Some(node.args[0]),
             _ => None,
         }
     }
@@ -424,7 +398,7 @@ impl Assembler<'_> {
         let sum = |a: Affine, b: Affine| std::array::from_fn(|index| a[index] + b[index]);
         let form = match node.op {
             _ if node.ty != matgraph_ir::Type::FLOAT => None,
-            Op::Const(_) | Op::Swizzle(_) | Op::Enter(_) => self.affine_component(value, 0),
+            Op::Const(_) | Op::Swizzle(_) => self.affine_component(value, 0),
             Op::Prim(Prim::Add) => Some(sum(form(0)?, form(1)?)),
             Op::Prim(Prim::Sub) => Some(sum(form(0)?, scaled(1, -1.0)?)),
             Op::Prim(Prim::Neg) => scaled(0, -1.0),

@@ -188,18 +188,36 @@ fn run_block<S: Simd>(
                 }
             }
             Instruction::Texel { channel, at, out } => {
-                for line in registers.every(WIDEST) {
-                    let [x, y] = at.map(|place| registers.reader(place).words(line));
-                    for (lane, word) in registers.words(out)[line - samples.start..][..WIDEST]
-                        .iter_mut()
-                        .enumerate()
-                    {
-                        *word = atlas.fetch(x[lane].into(), y[lane].into(), channel) as f32;
-                    }
-                }
+                outlined!(m, fetch(m, atlas, channel, at, out, registers))
             }
             Instruction::Resume => {}
             Instruction::Native(ref routine) => routine.run(registers, None),
         }
+    }
+}
+
+/// [`Atlas::fetch`] for the current samples. Only the load itself goes lane by lane.
+#[inline(always)]
+fn fetch<S: Simd>(
+    m: Lanes<S>,
+    atlas: &Atlas,
+    channel: usize,
+    at: [Place; 2],
+    out: Place,
+    registers: &Registers,
+) {
+    let (at, out) = (at.map(|place| registers.reader(place)), registers.writer(out));
+    let (bytes, [width, height]) =
+        (atlas.texels.as_flattened(), [atlas.width, atlas.height].map(|side| m.uint(side as u32)));
+    for sample in registers.every(S::f32s::LEN) {
+        let [x, y] =
+            per_axis!(2, axis => m.to_int(m.max(m.round(m.load(at[axis], sample)), m.float(0.0))));
+        let is_inside = m.lt_uint(x, width) & m.lt_uint(y, height);
+        let index = m.shl(y * width + x, 2) + m.uint(channel as u32);
+        let index = m.select_uint(is_inside, index, m.uint(u32::MAX));
+        let levels = S::u32s::from_fn(m.0, |lane| {
+            bytes.get(index[lane] as usize).map_or(0, |&level| level.into())
+        });
+        m.store(out, sample, m.div(m.to_float(levels), m.float(255.0)));
     }
 }

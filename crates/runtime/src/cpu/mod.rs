@@ -9,15 +9,20 @@ mod allocate;
 mod assemble;
 mod execute;
 mod grid;
+mod guards;
 mod lattice;
+mod level;
 mod native;
 mod operation;
 mod output;
 mod registers;
 mod surface;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod tile;
 
+pub use level::SimdLevel;
 pub use surface::{SurfaceEvaluator, SurfacePoint};
 
 use crate::{Points, View};
@@ -33,56 +38,6 @@ use registers::Registers;
 use std::sync::{Arc, OnceLock};
 use tape::Tape;
 use tile::Tile;
-
-/// An instruction set that this machine can run.
-#[derive(Clone, Copy, Debug)]
-pub struct SimdLevel {
-    /// Its usual name, such as `avx2`.
-    pub name: &'static str,
-    level: Level,
-    may_compile: bool,
-}
-
-impl SimdLevel {
-    fn best() -> Self {
-        Self { name: "best", level: Level::new(), may_compile: true }
-    }
-
-    /// What native code is compiled for, if any is.
-    fn isa(self) -> Option<native::Isa> {
-        match self.level {
-            _ if !self.may_compile => None,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(_) => Some(native::Isa::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => Some(native::Isa::Avx2),
-            _ => None,
-        }
-    }
-
-    /// Every level that this machine can run, the widest first.
-    pub fn available() -> Vec<Self> {
-        // This runs what other processors with fused multiply-add do.
-        const INTERPRETED: &str = "avx2, interpreted";
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            ("avx512", best.as_avx512().map(Level::Avx512)),
-            ("avx2", best.as_avx2().map(Level::Avx2)),
-            (INTERPRETED, best.as_avx2().map(Level::Avx2)),
-            ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
-            ("baseline", Some(Level::baseline())),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [("baseline", Some(best))];
-        levels
-            .into_iter()
-            .filter_map(|(name, level)| {
-                Some(Self { name, level: level?, may_compile: name != INTERPRETED })
-            })
-            .collect()
-    }
-}
 
 /// Jobs of fewer samples than this are not worth waking other threads for.
 const PARALLEL_SAMPLES: usize = 1 << 14;
@@ -169,7 +124,7 @@ impl Evaluator {
     pub fn at(&self, position: [f32; 3], out: &mut [f32]) {
         assert_eq!(out.len(), self.channels(), "the buffer must fit the channels");
         if let Some(routine) = self.for_one_point.get_or_init(|| {
-            self.level.isa()?;
+            self.level.isa?;
             native::for_one_point(&assemble::tape(&self.flat, Layout::Points)).map(Arc::new)
         }) {
             return routine.run(position, out);
@@ -262,7 +217,7 @@ impl Evaluator {
 
 fn compile(flat: &Flat, layout: Layout, level: SimdLevel) -> Tape {
     let mut tape = assemble::tape(flat, layout);
-    if let Some(isa) = level.isa() {
+    if let Some(isa) = level.isa {
         native::compile(&mut tape, isa);
     }
     allocate::registers(tape)

@@ -1,6 +1,7 @@
 //! The instructions of the CPU engine.
 
 use matgraph_ir::{Kernel, Prim};
+use smallvec::{SmallVec, smallvec};
 
 /// The lanes of the widest vector.
 pub(super) const WIDEST: usize = 16;
@@ -20,6 +21,11 @@ pub(super) enum Place {
 impl Place {
     /// The first constant of every tape.
     pub const ZERO: Self = Self::Constant(0);
+
+    /// Its index, if it is a register for one block.
+    pub fn register(self) -> Option<u32> {
+        if let Self::Register(index) = self { Some(index) } else { None }
+    }
 }
 
 /// A vector's worth of words, aligned for any instruction set.
@@ -137,13 +143,13 @@ pub(super) struct Sum {
 
 impl Instruction {
     /// The places that it reads.
-    pub fn operands(&self) -> Vec<Place> {
+    pub fn operands(&self) -> SmallVec<[Place; 4]> {
         match self {
-            Self::Coordinate { .. } | Self::Resume => Vec::new(),
-            Self::Map { operands, .. } => operands.into(),
-            Self::Texel { at, .. } => at.into(),
-            Self::Skip { unless, .. } => vec![*unless],
-            Self::Native(routine) => routine.inputs.clone(),
+            Self::Coordinate { .. } | Self::Resume => SmallVec::new(),
+            Self::Map { operands, .. } => operands[..].into(),
+            Self::Texel { at, .. } => at[..].into(),
+            Self::Skip { unless, .. } => smallvec![*unless],
+            Self::Native(routine) => routine.inputs[..].into(),
             Self::Call(call) => {
                 let addends = call.sums.as_flattened().iter().flatten().map(|sum| &sum.onto);
                 let position = call.position.iter().map(|axis| &axis.x);
@@ -155,6 +161,41 @@ impl Instruction {
                     .copied()
                     .collect()
             }
+        }
+    }
+
+    /// The places that it writes.
+    pub fn results(&self) -> SmallVec<[Place; 4]> {
+        match self {
+            Self::Coordinate { out, .. } | Self::Map { out, .. } | Self::Texel { out, .. } => {
+                smallvec![*out]
+            }
+            Self::Skip { .. } | Self::Resume => SmallVec::new(),
+            Self::Native(routine) => routine.outputs[..].into(),
+            Self::Call(call) => {
+                let sums = call.sums.as_flattened().iter().flatten().map(|sum| sum.out);
+                sums.chain(call.center.into_iter().chain([call.id]).flatten()).collect()
+            }
+        }
+    }
+
+    /// Roughly how many machine instructions it takes for a vector.
+    pub fn steps(&self) -> usize {
+        use Prim::*;
+        match self {
+            Self::Call(call) if matches!(call.kernel, Kernel::Noise(_) | Kernel::Cellular(_)) => {
+                let sums = call.sums.as_flattened().iter().flatten().count();
+                call.position.len().pow(2) * (12 + 5 * sums)
+            }
+            Self::Map { operation: Operation::Prim(Pow), .. } => 45,
+            Self::Call(_) | Self::Texel { .. } => 20,
+            Self::Map {
+                operation: Operation::Prim(Sin | Cos | Atan2 | Exp2 | Log2 | Mod), ..
+            } => 18,
+            Self::Map {
+                operation: Operation::Prim(Div | SmoothStep) | Operation::Ease, ..
+            } => 6,
+            _ => 1,
         }
     }
 }

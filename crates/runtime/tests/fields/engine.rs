@@ -3,7 +3,7 @@
 use crate::*;
 use matgraph_runtime::{Window, cpu::SimdLevel};
 
-const FIELDS: [&str; 17] = [
+const FIELDS: [&str; 19] = [
     "fbm(uv * 3, octaves=7)",
     // More vertices reach a tile than one pass sums.
     "fbm(uv * 14, octaves=8, lacunarity=1.03, gain=1)",
@@ -22,6 +22,9 @@ const FIELDS: [&str; 17] = [
     "cellular(uv * 5).f1",
     "cellular(position * 5, metric=manhattan).f2",
     "fbm(warp(uv * 2, strength=0.3), octaves=2)",
+    // Guards within guards, and one around work that has no native form.
+    "select(fract(uv.x) < 0.3, noise(fract(uv)), select(fract(uv.y) < 0.5 || noise(fract(uv) * 3) > 0.2, ridge(fract(uv)), 2))",
+    "select(fract(uv.y) < 0.5, cellular(position * 4).f1, 0) + select(fract(uv.y) < 0.5 && fract(uv.x) < 0.5, noise(fract(uv)), 1)",
 ];
 
 /// It ends within a second tile, and within a vector.

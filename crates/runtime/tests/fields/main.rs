@@ -1,6 +1,7 @@
 //! Holds whole materials on the CPU engine to what the docs promise of them.
 
 mod antialias;
+mod choices;
 mod derivatives;
 mod engine;
 mod fractals;

@@ -5,7 +5,7 @@ use matgraph_ir::Kernel;
 
 /// About what a processor's cache of decoded instructions holds, in [`steps`]. A routine loops over
 /// its samples, so a longer one is decoded anew for each vector.
-const CACHED: usize = 3000;
+const CACHED: usize = 2000;
 /// What a longer tape is cut into; the quickest measured.
 const PIECE: usize = 1300;
 
@@ -35,18 +35,9 @@ pub(super) fn routines(instructions: &[Instruction]) -> Vec<Option<usize>> {
     routines
 }
 
-/// Roughly how many machine instructions are run. Most guards are skipped, but for those of noises.
+/// Most guards are skipped, but for those of kernel calls.
 fn steps(instruction: &Instruction, is_guarded: bool) -> usize {
-    match instruction {
-        Instruction::Call(call)
-            if matches!(call.kernel, Kernel::Noise(_) | Kernel::Cellular(_)) =>
-        {
-            let sums = call.sums.as_flattened().iter().flatten().count();
-            call.position.len().pow(2) * (12 + 5 * sums)
-        }
-        _ if is_guarded => 0,
-        _ => 2,
-    }
+    if is_guarded && !matches!(instruction, Instruction::Call(_)) { 0 } else { instruction.steps() }
 }
 
 fn stays_outside(instruction: &Instruction) -> bool {

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 /// What the inputs and outputs of a routine are.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shape {
-    /// Rows of samples, which it loops over, in a tape with this many outputs.
-    Rows { channels: usize },
+    /// Rows of samples, which it loops over, in a tape with this many outputs. About `steps`
+    /// instructions run for each vector.
+    Rows { channels: usize, steps: usize },
     /// The words of one sample.
     Sample,
 }
@@ -34,10 +35,11 @@ pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
     let mut encoder = Encoder { isa, code: Vec::with_capacity(8 * nodes.len()) };
     let nodes = if isa == Isa::Avx512 { logic::fused(nodes) } else { nodes };
     let window = window(isa);
-    let Shape::Rows { channels } = shape else {
+    let Shape::Rows { channels, steps } = shape else {
         return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
     };
-    let vectors = if unguarded(&nodes) < SHORT && nodes.len() < 4 * SHORT { 2 } else { 1 };
+    let is_short = steps.max(unguarded(&nodes)) < SHORT && nodes.len() < 4 * SHORT;
+    let vectors = if is_short { 2 } else { 1 };
     let start = encoder.start_loop();
     let lines = (vectors * isa.bytes()).div_ceil(64);
     encoder.prefetch(0, 3 * lines);
@@ -88,6 +90,7 @@ struct Emitter {
     /// For each value, the next node that uses it; and for each operand, the one after that.
     next_use: Vec<Id>,
     later_uses: Vec<[Id; 3]>,
+    is_integer: Vec<bool>,
     locations: Vec<Location>,
     holders: Holders,
     guards: Vec<Guard>,
@@ -108,6 +111,7 @@ impl Emitter {
             node.operands().iter().for_each(|&id| next_use[id as usize] = user as Id);
         }
         Self {
+            is_integer: logic::integers(&nodes),
             locations: vec![Location::default(); nodes.len()],
             nodes,
             encoder,
@@ -158,7 +162,7 @@ impl Emitter {
                 }
                 let (a, to) = (self.in_register(operands[0]), self.result(&operands));
                 let b = self.anywhere(operands[1]);
-                self.encoder.binary(operation, to, a, b);
+                self.encoder.binary(operation, self.is_integer[self.now as usize], to, a, b);
                 return Some(to);
             }
             Node::Fused(signs, [a, b, c]) => {
@@ -173,9 +177,13 @@ impl Emitter {
                 return Some(to);
             }
             Node::Select([condition, yes, no]) => {
-                let (no, to) = (self.in_register(no), self.disposable(condition));
+                let no_register = self.in_register(no);
+                let (condition, to) = match self.encoder.isa {
+                    Isa::Avx2 => (self.in_register(condition), self.result(&[condition, yes, no])),
+                    Isa::Avx512 => [self.disposable(condition); 2].into(),
+                };
                 let yes = self.anywhere(yes);
-                self.encoder.select(to, yes, no);
+                self.encoder.select(to, condition, yes, no_register);
                 return Some(to);
             }
             Node::Logic(operations, operands) => {

@@ -1,8 +1,27 @@
-//! Joins two bitwise operations into one, which AVX-512 has an instruction for.
+//! Chooses the instructions for bitwise operations.
 
 use super::order::needed;
-use super::trace::{Binary, Id, Node};
+use super::trace::{Binary, Id, Node, Unary};
 
+/// For each node, whether it is best computed as an integer. A bitwise operation can be either, and
+/// a value takes a cycle longer to pass from one kind of instruction to the other.
+pub(super) fn integers(nodes: &[Node]) -> Vec<bool> {
+    use Binary::*;
+    let mut all = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        all.push(match *node {
+            Node::Binary(And | Or | Xor, [a, b]) => all[a as usize] || all[b as usize],
+            Node::Binary(IntAdd | IntSub | IntMul | IntGt, _) | Node::Logic(..) => true,
+            Node::Unary(operation, _) => {
+                matches!(operation, Unary::ToInt | Unary::Shl(_) | Unary::Shr(_))
+            }
+            _ => false,
+        });
+    }
+    all
+}
+
+/// Joins two bitwise operations into one, which AVX-512 has an instruction for.
 pub(super) fn fused(mut nodes: Vec<Node>) -> Vec<Node> {
     let mut uses = vec![0u32; nodes.len()];
     nodes.iter_mut().flat_map(Node::operands).for_each(|&mut id| uses[id as usize] += 1);

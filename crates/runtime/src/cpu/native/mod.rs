@@ -17,6 +17,7 @@ pub(super) use routine::{PointRoutine, Routine};
 pub(super) use x86::Isa;
 
 use super::tape::{Call, Instruction, Line, Place, Tape};
+use emit::Shape;
 use order::needed;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -111,7 +112,14 @@ fn routine(
             *row = (outputs.len() + inputs.len() - 1) as u32;
         }
     }
-    Routine::new(nodes, target, outputs, inputs)
+    let steps = instructions.iter().map(Instruction::steps).sum();
+    Routine::new(
+        nodes,
+        target.isa,
+        Shape::Rows { channels: target.channels, steps },
+        outputs,
+        inputs,
+    )
 }
 
 /// Compiles a tape for points whole, unless it reads an image or is very long.

@@ -3,7 +3,6 @@
 //! A routine touches only its rows, its constants and its spills, at offsets that no data decides.
 #![allow(unsafe_code)]
 
-use super::Target;
 use super::emit::{self, Emitted, Shape};
 use super::trace::Node;
 use super::x86::Isa;
@@ -76,15 +75,12 @@ impl Routine {
     /// The nodes number their rows with the outputs first.
     pub(super) fn new(
         nodes: Vec<Node>,
-        target: &Target,
+        isa: Isa,
+        shape: Shape,
         outputs: Vec<Place>,
         inputs: Vec<Place>,
     ) -> Option<Self> {
-        Some(Self {
-            code: Code::new(nodes, target.isa, Shape::Rows { channels: target.channels })?,
-            outputs,
-            inputs,
-        })
+        Some(Self { code: Code::new(nodes, isa, shape)?, outputs, inputs })
     }
 
     /// The scratch memory that it needs: for spills, and for a table of its rows.

@@ -201,6 +201,10 @@ impl<'a> Recorder<'a> {
             _ if yes == no => Vector(self, yes),
             (Some(holds), _) => Vector(self, if holds == 0 { no } else { yes }),
             (_, Some(0)) => self.binary(Binary::And, condition, yes),
+            (_, Some(no)) if let Some(yes) = self.constant(yes) => {
+                let change = Vector(self, condition) & self.uint(yes ^ no);
+                Vector(self, (change ^ self.uint(no)).1)
+            }
             _ => self.value(Node::Select([condition, yes, no])),
         }
     }

@@ -47,6 +47,8 @@ pub(super) enum Operand {
     Vector(Pointer, usize),
     /// The word there, in every lane. With AVX2 only [`Encoder::load`] takes this.
     Word(Pointer, usize),
+    /// The vector at some bytes past where the loop is in the row at [`Pointer::Scratch`].
+    InRow(usize),
 }
 
 /// An implied prefix (none, 66, F3), a map (0F, 0F38, 0F3A) and an opcode.
@@ -55,6 +57,8 @@ struct Opcode(u8, u8, u8);
 
 /// The mask register that holds a comparison on its way to a vector.
 const MASK: Register = 1;
+/// In place of a pointer, this says that a byte with a base and an index follows.
+const INDEXED: u8 = 4;
 
 pub(super) struct Encoder {
     pub isa: Isa,
@@ -78,11 +82,19 @@ impl Encoder {
         let (base, displacement) = match last {
             Operand::Register(register) => (register, None),
             Operand::Vector(base, bytes) | Operand::Word(base, bytes) => (base as u8, Some(bytes)),
+            Operand::InRow(bytes) => (INDEXED, Some(bytes)),
         };
+        // One bit of the prefix extends either a register or an index.
+        let high =
+            if matches!(last, Operand::InRow(_)) { (Pointer::Offset as u8) << 1 } else { base };
         let inverted = |register: u8, bit: u8| !register >> bit & 1;
-        let high_bits = inverted(to, 3) << 7 | inverted(base, 4) << 6 | inverted(base, 3) << 5;
+        let high_bits = inverted(to, 3) << 7 | inverted(high, 4) << 6 | inverted(base, 3) << 5;
         let (source, length) = ((!second & 15) << 3 | prefix, (bytes / 32) as u8);
         match self.isa {
+            // The short prefix implies the first map, and no extended base or index.
+            Isa::Avx2 if high_bits & 0x60 == 0x60 && map == 1 => {
+                self.code.extend([0xc5, high_bits & 0x80 | source | length << 2])
+            }
             Isa::Avx2 => self.code.extend([0xc4, high_bits | map, source | length << 2]),
             Isa::Avx512 => {
                 let spreads = u8::from(matches!(last, Operand::Word(..)));
@@ -97,6 +109,9 @@ impl Encoder {
     fn operands(&mut self, register: u8, base: u8, displacement: Option<usize>) {
         let mode = if displacement.is_some() { 0x80 } else { 0xc0 };
         self.code.push(mode | (register & 7) << 3 | base & 7);
+        if base == INDEXED && displacement.is_some() {
+            self.code.push((Pointer::Offset as u8 & 7) << 3 | Pointer::Scratch as u8);
+        }
         displacement.into_iter().for_each(|bytes| self.number(bytes));
     }
 
@@ -143,7 +158,14 @@ impl Encoder {
         self.code.extend(immediate);
     }
 
-    pub fn binary(&mut self, operation: Binary, to: Register, a: Register, b: Operand) {
+    pub fn binary(
+        &mut self,
+        operation: Binary,
+        is_integer: bool,
+        to: Register,
+        a: Register,
+        b: Operand,
+    ) {
         let (opcode, immediate) = match operation {
             Binary::Add => (Opcode(0, 1, 0x58), None),
             Binary::Sub => (Opcode(0, 1, 0x5c), None),
@@ -151,6 +173,9 @@ impl Encoder {
             Binary::Div => (Opcode(0, 1, 0x5e), None),
             Binary::Min => (Opcode(0, 1, 0x5d), None),
             Binary::Max => (Opcode(0, 1, 0x5f), None),
+            Binary::And if is_integer => (Opcode(1, 1, 0xdb), None),
+            Binary::Or if is_integer => (Opcode(1, 1, 0xeb), None),
+            Binary::Xor if is_integer => (Opcode(1, 1, 0xef), None),
             Binary::And => (Opcode(0, 1, 0x54), None),
             Binary::Or => (Opcode(0, 1, 0x56), None),
             Binary::Xor => (Opcode(0, 1, 0x57), None),
@@ -177,13 +202,13 @@ impl Encoder {
         self.vector(Opcode(1, 2, if adds_to { 0xb8 } else { 0xa8 } | signs), to, a, b);
     }
 
-    /// Replaces a condition by what it chooses.
-    pub fn select(&mut self, condition: Register, yes: Operand, no: Register) {
+    /// With AVX-512, `to` must be the condition.
+    pub fn select(&mut self, to: Register, condition: Register, yes: Operand, no: Register) {
         let (opcode, immediate) = match self.isa {
             Isa::Avx2 => (0x4a, condition << 4),
             Isa::Avx512 => (0x25, 0xac),
         };
-        self.vector(Opcode(1, 3, opcode), condition, no, yes);
+        self.vector(Opcode(1, 3, opcode), to, no, yes);
         self.code.push(immediate);
     }
 
@@ -231,8 +256,7 @@ impl Encoder {
     /// The vector some bytes past where the loop is in a row.
     pub fn row(&mut self, index: usize, bytes: usize) -> Operand {
         self.general(&[0x8b], Pointer::Scratch as u8, Pointer::First, Some(8 * index));
-        self.general(&[0x03], Pointer::Scratch as u8, Pointer::Offset, None);
-        Operand::Vector(Pointer::Scratch, bytes)
+        Operand::InRow(bytes)
     }
 
     /// Prefetches some cache lines of one of the upcoming streams.
