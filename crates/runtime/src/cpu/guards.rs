@@ -33,7 +33,9 @@ pub(super) fn insert(tape: &mut Tape, may_be: impl Fn(Place, bool) -> bool) {
     let mut demands = flow.demands(&tape.outputs);
     flow.keep_worthwhile(&mut demands, may_be);
 
-    let used = (0..instructions.len()).filter(|&index| demands[index].is_some()).collect();
+    let mut used: Vec<_> = (0..demands.len()).filter(|&index| demands[index].is_some()).collect();
+    // Native code reads no coordinate, so one in its midst would cut it in two.
+    used.sort_by_key(|&index| !matches!(instructions[index], Instruction::Coordinate { .. }));
     let mut nester = Nester { flow: &flow, demands, is_placed: vec![false; instructions.len()] };
     let order = nester.nest(used, 0);
     let mut instructions: Vec<_> = instructions.into_iter().map(Some).collect();
@@ -137,7 +139,6 @@ impl Flow<'_> {
                 .iter()
                 .flat_map(|&own| self.implied(Some(own)).into_iter().skip(1))
                 .collect();
-            // Native code reads no coordinate, so one would take its guard to the interpreter.
             let is_input = matches!(instruction, Instruction::Coordinate { .. });
             demand.retain(|condition| !is_input && !implied.contains(condition));
             demand.iter().for_each(|&own| *work.entry(own).or_default() += instruction.steps());

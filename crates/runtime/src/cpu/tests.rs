@@ -49,11 +49,12 @@ fn an_exact_output_shares_its_noise_with_a_filtered_one() {
 
 #[test]
 fn only_a_long_tape_is_cut_into_several_routines() {
-    let routines = |octaves: u32| {
-        let mut tape = tape(&format!("height: 'fbm(position, octaves={octaves})'"));
+    let routines = |height: &str| {
+        let mut tape = tape(&format!("height: '{height}'"));
         native::compile(&mut tape, native::Isa::Avx2);
         tape.instructions.iter().filter(|own| matches!(own, Instruction::Native(_))).count()
     };
-    assert_eq!(routines(5), 1);
-    assert!(routines(30) > 2);
+    assert_eq!(routines("select(uv.x < 0, fbm(position), 0)"), 1);
+    assert!(routines("fbm(position, octaves=30)") > 2);
+    assert!(routines("select(uv.x < 0, fbm(position, octaves=30), 0)") > 4);
 }

@@ -129,7 +129,8 @@ fn levels_with_fused_multiply_add_give_the_same_bits() {
     let levels: Vec<_> =
         SimdLevel::available().into_iter().filter(|level| level.name.starts_with("avx")).collect();
     let several_routines = "fbm(warp(position * 3, octaves=8), octaves=12)";
-    for field in FIELDS.into_iter().chain([several_routines]) {
+    let in_a_guard = format!("sharp(select(uv.x < 0.2, {several_routines}, 0))");
+    for field in FIELDS.into_iter().chain([several_routines, &in_a_guard]) {
         let (view, subject) = (odd_view(), Subject::of(field));
         let evaluator = subject.evaluator(true, view.pixel());
         let best = render(&evaluator, &view);

@@ -13,6 +13,7 @@ const PIECE: usize = 1300;
 #[derive(Clone, Copy)]
 struct Standing {
     is_native: bool,
+    /// Whether it is inside a native guard.
     is_guarded: bool,
 }
 
@@ -50,21 +51,31 @@ fn stays_outside(instruction: &Instruction) -> bool {
     }
 }
 
-/// A guard is native if all that it holds is.
+/// A guard is native if all that it holds is, and needs no cut.
 fn standings(instructions: &[Instruction]) -> Vec<Standing> {
-    let (mut all, mut guards) = (Vec::new(), Vec::new());
+    let (mut is_native, mut guards, mut done) = (vec![true; instructions.len()], Vec::new(), 0);
     for (index, instruction) in instructions.iter().enumerate() {
-        all.push(Standing { is_native: true, is_guarded: !guards.is_empty() });
+        done += instruction.steps();
         match instruction {
-            Instruction::Skip { .. } => guards.push(index),
+            Instruction::Skip { .. } => guards.push((index, done)),
             Instruction::Resume => {
-                all[index].is_native = guards.pop().is_some_and(|skip| all[skip].is_native)
+                let (skip, before) = guards.pop().expect("a guard is open");
+                is_native[skip] &= done - before <= CACHED;
+                is_native[index] = is_native[skip];
             }
             _ if stays_outside(instruction) => {
-                guards.iter().chain([&index]).for_each(|&index| all[index].is_native = false)
+                is_native[index] = false;
+                guards.iter().for_each(|&(skip, _)| is_native[skip] = false);
             }
             _ => {}
         }
     }
-    all
+    let mut depth = 0;
+    let standing = |(instruction, is_native): (&Instruction, bool)| {
+        let is_guarded = depth > 0;
+        depth += i32::from(is_native && matches!(instruction, Instruction::Skip { .. }));
+        depth -= i32::from(is_native && matches!(instruction, Instruction::Resume));
+        Standing { is_native, is_guarded }
+    };
+    instructions.iter().zip(is_native).map(standing).collect()
 }
