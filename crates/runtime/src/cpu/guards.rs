@@ -31,13 +31,19 @@ pub(super) fn insert(tape: &mut Tape, may_be: impl Fn(Place, bool) -> bool) {
     }
     let flow = Flow { instructions: &instructions, writers };
     let mut demands = flow.demands(&tape.outputs);
-    flow.keep_worthwhile(&mut demands, may_be);
+    let mut work = flow.work(&mut demands);
+    work.retain(|&(register, truth), steps| {
+        *steps >= FEWEST_STEPS && may_be(Place::Register(register), !truth)
+    });
 
-    let mut used: Vec<_> = (0..demands.len()).filter(|&index| demands[index].is_some()).collect();
     // Native code reads no coordinate, so one in its midst would cut it in two.
-    used.sort_by_key(|&index| !matches!(instructions[index], Instruction::Coordinate { .. }));
-    let mut nester = Nester { flow: &flow, demands, is_placed: vec![false; instructions.len()] };
-    let order = nester.nest(used, 0);
+    let (coordinates, others): (Vec<_>, Vec<_>) = (0..instructions.len())
+        .filter(|&index| demands[index].is_some())
+        .partition(|&index| matches!(instructions[index], Instruction::Coordinate { .. }));
+    coordinates.iter().for_each(|&index| demands[index] = None);
+    let mut nester =
+        Nester { flow, demands, work, states: vec![State::Unseen; instructions.len()] };
+    let order = nester.nest(&[coordinates, others].concat());
     let mut instructions: Vec<_> = instructions.into_iter().map(Some).collect();
     for step in order {
         match step {
@@ -126,30 +132,18 @@ impl Flow<'_> {
         all
     }
 
-    /// Leaves each instruction the conditions that pay for a guard, those of the most work first.
-    fn keep_worthwhile(
-        &self,
-        demands: &mut [Option<Conditions>],
-        may_be: impl Fn(Place, bool) -> bool,
-    ) {
-        let mut work = FxHashMap::<Condition, usize>::default();
-        for (instruction, demand) in self.instructions.iter().zip(demands.iter_mut()) {
+    /// Drops the conditions that follow from others, and counts the steps under each that is left.
+    fn work(&self, demands: &mut [Option<Conditions>]) -> FxHashMap<Condition, usize> {
+        let mut work = FxHashMap::default();
+        for (instruction, demand) in self.instructions.iter().zip(demands) {
             let Some(demand) = demand else { continue };
-            let implied: SmallVec<[_; 16]> = demand
-                .iter()
-                .flat_map(|&own| self.implied(Some(own)).into_iter().skip(1))
-                .collect();
-            let is_input = matches!(instruction, Instruction::Coordinate { .. });
-            demand.retain(|condition| !is_input && !implied.contains(condition));
+            for own in demand.clone() {
+                let implied = self.implied(Some(own));
+                demand.retain(|other| !implied[1..].contains(other));
+            }
             demand.iter().for_each(|&own| *work.entry(own).or_default() += instruction.steps());
         }
-        work.retain(|&(register, truth), steps| {
-            *steps >= FEWEST_STEPS && may_be(Place::Register(register), !truth)
-        });
-        for demand in demands.iter_mut().flatten() {
-            demand.retain(|condition| work.contains_key(condition));
-            demand.sort_by_key(|condition| (std::cmp::Reverse(work[condition]), *condition));
-        }
+        work
     }
 }
 
@@ -159,57 +153,68 @@ enum Step {
     Resume,
 }
 
-struct Nester<'a> {
-    flow: &'a Flow<'a>,
-    demands: Vec<Option<Conditions>>,
-    is_placed: Vec<bool>,
+/// How far an instruction is on its way into the new order.
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Unseen,
+    Waiting(Condition),
+    Placed,
 }
 
-impl Nester<'_> {
-    fn condition(&self, index: usize, depth: usize) -> Option<Condition> {
-        self.demands[index].as_ref()?.get(depth).copied()
-    }
+struct Nester<'a> {
+    flow: Flow<'a>,
+    /// For each instruction, the conditions that no guard around it tests yet.
+    demands: Vec<Option<Conditions>>,
+    /// The steps under each condition that pays for a guard.
+    work: FxHashMap<Condition, usize>,
+    states: Vec<State>,
+}
 
-    /// Orders some instructions that share their first `depth` conditions. Those with the same next
-    /// one wait together, until the first use of any.
-    fn nest(&mut self, indices: Vec<usize>, depth: usize) -> Vec<Step> {
-        let mut steps = Vec::with_capacity(indices.len());
-        let mut waiting = FxHashMap::<Condition, Vec<usize>>::default();
-        for index in indices {
-            let own = self.condition(index, depth);
+/// The instructions that wait under each condition, until the first use of any.
+type Groups = FxHashMap<Condition, Vec<usize>>;
+
+impl Nester<'_> {
+    /// Orders the instructions of one guard, or of the whole tape.
+    fn nest(&mut self, indices: &[usize]) -> Vec<Step> {
+        let (mut steps, mut groups) = (Vec::with_capacity(indices.len()), Groups::default());
+        for &index in indices {
+            let state = self.take_outermost(index).map_or(State::Placed, State::Waiting);
             for operand in self.flow.instructions[index].operands() {
-                let writer = self.flow.writer(operand).filter(|&writer| !self.is_placed[writer]);
-                if let Some(other) = writer.and_then(|writer| self.condition(writer, depth))
-                    && Some(other) != own
-                    && let Some(group) = waiting.remove(&other)
+                if let Some(writer) = self.flow.writer(operand)
+                    && self.states[writer] != state
                 {
-                    steps.extend(self.guarded(other, group, depth));
+                    self.release(writer, &mut groups, &mut steps);
                 }
             }
-            if let Some(own) = own {
-                waiting.entry(own).or_default().push(index);
-            } else {
-                self.is_placed[index] = true;
-                steps.push(Step::Run(index));
+            self.states[index] = state;
+            match state {
+                State::Waiting(condition) => groups.entry(condition).or_default().push(index),
+                _ => steps.push(Step::Run(index)),
             }
         }
-        let mut rest: Vec<_> = waiting.into_iter().collect();
-        rest.sort_by_key(|(_, group)| group[0]);
-        for (condition, group) in rest {
-            steps.extend(self.guarded(condition, group, depth));
-        }
+        indices.iter().for_each(|&index| self.release(index, &mut groups, &mut steps));
         steps
     }
 
-    fn guarded(&mut self, condition: Condition, group: Vec<usize>, depth: usize) -> Vec<Step> {
+    /// Of an instruction's conditions, that of the most work.
+    fn take_outermost(&mut self, index: usize) -> Option<Condition> {
+        let demand = self.demands[index].as_mut()?;
+        let (_, outermost) =
+            demand.iter().filter_map(|own| Some((self.work.get(own)?, *own))).max()?;
+        demand.retain(|own| *own != outermost);
+        Some(outermost)
+    }
+
+    /// Places the group that an instruction waits in, if it does.
+    fn release(&mut self, index: usize, groups: &mut Groups, steps: &mut Vec<Step>) {
+        let State::Waiting(condition) = self.states[index] else { return };
+        let group = groups.remove(&condition).expect("an instruction waits in a group");
         let work: usize = group.iter().map(|&index| self.flow.instructions[index].steps()).sum();
-        let is_known =
-            self.flow.writers[condition.0 as usize].is_some_and(|writer| self.is_placed[writer]);
-        let mut steps = self.nest(group, depth + 1);
-        if is_known && work >= FEWEST_STEPS {
-            steps.insert(0, Step::Skip(condition));
-            steps.push(Step::Resume);
-        }
-        steps
+        let writer = self.flow.writers[condition.0 as usize];
+        let pays =
+            work >= FEWEST_STEPS && writer.is_some_and(|own| self.states[own] == State::Placed);
+        steps.extend(pays.then_some(Step::Skip(condition)));
+        steps.extend(self.nest(&group));
+        steps.extend(pays.then_some(Step::Resume));
     }
 }

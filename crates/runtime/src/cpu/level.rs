@@ -1,6 +1,6 @@
 //! Which instruction sets this machine runs.
 
-use super::native::Isa;
+use super::native::{IS_SUPPORTED, Isa};
 use fearless_simd::Level;
 
 /// An instruction set that this machine can run.
@@ -10,13 +10,17 @@ pub struct SimdLevel {
     pub name: &'static str,
     /// That of the interpreter and the grid paths.
     pub(super) level: Level,
-    /// What native code is compiled for, if any is.
-    pub(super) isa: Option<Isa>,
+    isa: Option<Isa>,
 }
 
 impl SimdLevel {
     pub(super) fn best() -> Self {
         Self::all().next().expect("every machine has a baseline")
+    }
+
+    /// What native code is compiled for, if any is. The constant lets other targets drop the compiler.
+    pub(super) fn isa(self) -> Option<Isa> {
+        self.isa.filter(|_| IS_SUPPORTED)
     }
 
     /// Every level that this machine can run, the widest first.

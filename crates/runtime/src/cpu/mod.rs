@@ -124,7 +124,7 @@ impl Evaluator {
     pub fn at(&self, position: [f32; 3], out: &mut [f32]) {
         assert_eq!(out.len(), self.channels(), "the buffer must fit the channels");
         if let Some(routine) = self.for_one_point.get_or_init(|| {
-            self.level.isa?;
+            self.level.isa()?;
             native::for_one_point(&assemble::tape(&self.flat, Layout::Points)).map(Arc::new)
         }) {
             return routine.run(position, out);
@@ -217,7 +217,7 @@ impl Evaluator {
 
 fn compile(flat: &Flat, layout: Layout, level: SimdLevel) -> Tape {
     let mut tape = assemble::tape(flat, layout);
-    if let Some(isa) = level.isa {
+    if let Some(isa) = level.isa() {
         native::compile(&mut tape, isa);
     }
     allocate::registers(tape)
