@@ -174,6 +174,10 @@ impl Kernel {
             Self::Noise(Basis::Value) => {
                 noise::<M, D, cubic::Value<M, D>>(&lattice, p, operands.multipliers, fields)
             }
+            // This keeps the code for other dimensions out of the program.
+            Self::Cellular(_) if !matches!(D, 2 | 3) => {
+                unreachable!("cells have two or three dimensions")
+            }
             Self::Cellular(metric) => {
                 (cells(&Cellular::locate(&lattice, p, operands.floats[1][0], metric), fields), 1.0)
             }
