@@ -64,15 +64,64 @@ impl<M: Machine, const D: usize, const SLOPED: bool> Noise<M, D> for Cubic<M, D,
     }
 }
 
-impl<M: Machine, const D: usize, const SLOPED: bool> Cubic<M, D, SLOPED> {
-    /// The low side along axis 1, blended along the others, in two or three dimensions: its value
-    /// and its slope. It is linear along axis 1, so a whole column of pixels can share it.
+/// What the points of a column along axis 1 have in common. Each plane of the lattice across that
+/// axis gives the column a straight line, from `C` corners, and the noise fades from line to line.
+pub struct Column<M: Machine, const D: usize, const C: usize> {
+    /// Of the corners in the plane at 0.
+    pub keys: [M::U; C],
+    /// What the components of each corner's gradient count for. That of axis 1 is the corner's share.
+    pub weights: [[M::F; D]; C],
+}
+
+impl<M: Machine, const D: usize, const C: usize> Column<M, D, C> {
+    /// The column through `p`, of a noise times `weight`. The lattice must be
+    /// [layered](crate::lattice::is_layered).
     #[inline(always)]
-    pub fn low_side(&self, m: M, multiplier: M::U) -> [M::F; 2] {
-        let channel = Channel::new(self, m, multiplier);
-        let near = channel.edge(0);
-        let side = if D == 2 { near } else { channel.along(2, near, channel.edge(4)) };
-        [side.value, side.gradient[1]]
+    pub fn new(lattice: &Lattice<M, D>, mut p: [M::F; D], weight: M::F) -> Self {
+        const { assert!(C == 1 << (D - 1)) };
+        let m = lattice.m;
+        p[1] = m.float(0.0);
+        let cell = lattice.cell(p);
+        let is_high = |corner: usize, axis| (corner & 1 | corner >> 1 << 2) >> axis & 1 == 1;
+        let mut shares = [weight; C];
+        for axis in 0..D {
+            let fade = fade(m, cell.local[axis]).0;
+            for corner in 0..if axis == 1 { 0 } else { C } {
+                let high = shares[corner] * fade;
+                shares[corner] = if is_high(corner, axis) { high } else { shares[corner] - high };
+            }
+        }
+        Self {
+            keys: per_axis!(C, corner => lattice.corner_key(&cell, per_axis!(D, axis => m.truth(is_high(corner, axis))))),
+            weights: per_axis!(C, corner => per_axis!(D, axis => match (axis, is_high(corner, axis)) {
+                (1, _) => shares[corner],
+                (_, false) => shares[corner] * cell.local[axis],
+                (_, true) => m.fma(shares[corner], cell.local[axis], -shares[corner]),
+            })),
+        }
+    }
+
+    /// The value in the plane with this [key](Lattice::plane_key), and the slope along axis 1.
+    #[inline(always)]
+    pub fn line<const SLOPED: bool>(&self, m: M, plane: M::U, multiplier: M::U) -> [M::F; 2] {
+        let hashes = per_axis!(C, corner => (self.keys[corner] ^ plane) * multiplier);
+        let shares = per_axis!(C, corner => self.weights[corner][1]);
+        if !SLOPED {
+            return [
+                m.dot(per_axis!(C, corner => m.to_float(hashes[corner])), shares),
+                m.float(0.0),
+            ];
+        }
+        let gradients = per_axis!(C, corner => hash::gradient::<M, D>(m, hashes[corner]));
+        let terms = per_axis!(D, axis => m.dot(
+            per_axis!(C, corner => gradients[corner][axis]),
+            per_axis!(C, corner => self.weights[corner][axis]),
+        ));
+        let mut value = terms[0];
+        for axis in 2..D {
+            value = value + terms[axis];
+        }
+        [value, terms[1]]
     }
 }
 

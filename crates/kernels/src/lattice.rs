@@ -18,6 +18,13 @@ pub struct Period<F, const D: usize> {
 /// decide the side.
 const CUT: [f64; 4] = [0.414_213_5, 0.324_718, 0.577_215_6, 0.618_034];
 
+/// Whether a period, given as its jump and its dual, either follows axis 1 or leaves it alone. If
+/// all do, the planes across that axis differ only in their [`Lattice::plane_key`].
+pub fn is_layered(jump: &[f32], dual: &[f32]) -> bool {
+    let mut moved = (0..jump.len()).filter(|&axis| jump[axis] != 0.0 || dual[axis] != 0.0);
+    moved.clone().eq([1]) || moved.all(|axis| axis != 1)
+}
+
 /// A random field on the integer points of `D` dimensions.
 #[derive(Clone, Copy)]
 pub struct Lattice<'a, M: Machine, const D: usize> {
@@ -97,6 +104,14 @@ impl<M: Machine, const D: usize> Lattice<'_, M, D> {
                 combine(m, m.uints("keys", self.axis_keys(vertex)))
             },
         )
+    }
+
+    /// In a [layered](is_layered) lattice, the bits in which keys change from the plane at 0 along
+    /// axis 1 to that at `height`.
+    #[inline(always)]
+    pub fn plane_key(&self, height: M::F) -> M::U {
+        let zero = self.m.float(0.0);
+        self.key(per_axis!(D, axis => if axis == 1 { height } else { zero })) ^ self.key([zero; D])
     }
 
     /// One number in [0, 1) for the cell of `p`.

@@ -283,12 +283,21 @@ impl Assembler<'_> {
             (0..dimensions).map(|axis| self.affine_component(args[0], axis)).collect();
         let fields = self.flat.schedule.fields[&value].iter().map(|&(field, _)| field);
         let has_room = self.grid.len() < grid::MOST_CALLS;
+        let number = |place: &Place| match *place {
+            Place::Constant(index) => Some(self.constants[index as usize].0[0]),
+            _ => None,
+        };
         let affine = affine.filter(|position| {
             let Layout::Image(pixel) = self.layout else { return false };
             has_room
                 && is_uniform
                 && is_constant(&jitter)
-                && grid::has_path(kernel, position, fields)
+                && grid::has_path(
+                    kernel,
+                    position,
+                    &Vec::from_iter(periods.iter().filter_map(number)),
+                    fields,
+                )
                 && grid::suits(kernel, position, &Tile::typical(pixel))
         });
         let at = match affine {
@@ -340,9 +349,12 @@ impl Assembler<'_> {
             }
         }
         match affine {
-            Some(position) => {
-                self.grid.push(GridCall { call, position, pixel_by_pixel: Default::default() })
-            }
+            Some(position) => self.grid.push(GridCall {
+                call,
+                position,
+                continues: false,
+                pixel_by_pixel: Default::default(),
+            }),
             None => self.instructions.push(Instruction::Call(Box::new(call))),
         }
     }

@@ -220,7 +220,9 @@ fn compile(flat: &Flat, layout: Layout, level: SimdLevel) -> Tape {
     if let Some(isa) = level.isa() {
         native::compile(&mut tape, isa);
     }
-    allocate::registers(tape)
+    tape = allocate::registers(tape);
+    grid::join_octaves(&mut tape.grid);
+    tape
 }
 
 fn run(level: Level, tape: &Tape, registers: &mut Registers, source: Source, to: Destination) {

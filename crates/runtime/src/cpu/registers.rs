@@ -21,9 +21,15 @@ pub(super) fn with_scratch<T: Default, R>(
     length: usize,
     body: impl FnOnce(&mut [T]) -> R,
 ) -> R {
+    /// An item is made on the stack, and a large frame takes time to enter.
+    #[cold]
+    #[inline(never)]
+    fn grow<T: Default>(scratch: &mut Vec<T>, length: usize) {
+        scratch.resize_with(length, T::default);
+    }
     scratch.with_borrow_mut(|scratch| {
         if scratch.len() < length {
-            scratch.resize_with(length, T::default);
+            grow(scratch, length);
         }
         body(&mut scratch[..length])
     })

@@ -123,6 +123,8 @@ pub(super) struct Call {
 pub(super) struct GridCall {
     pub call: Call,
     pub position: Vec<Affine>,
+    /// Whether it only adds another octave of a noise to the sums of the call before.
+    pub continues: bool,
     pub pixel_by_pixel: super::native::LoneCall,
 }
 

@@ -50,6 +50,25 @@ fn images_match_the_reference_at_every_level() {
     }
 }
 
+/// A drift that loops joins the axes of a lattice, so that its rows no longer share their columns.
+#[test]
+fn looping_images_match_the_reference() {
+    for p in [
+        "vec3(uv * 3, time)",
+        "uv * 3 + time * vec2(3, 6)",
+        "vec3(uv.x * 3, uv.y * 3 + time * 3, time)",
+    ] {
+        for basis in ["perlin", "value"] {
+            let field = text_of(&format!("fbm({p}, basis={basis}, octaves=3)"));
+            let (subject, view) =
+                (Subject::new(&format!("tile: true\nloop: 2\n{field}"), "value"), odd_view());
+            let image = render(&subject.evaluator(false, [0.0; 2]), &view);
+            let error = largest_error(&image, &subject.exact(pixels(&view)));
+            assert!(error < 5e-5, "{field} is off by {error}");
+        }
+    }
+}
+
 /// Each path gives way to another as cells shrink, whether or not the pixel is known beforehand.
 #[test]
 fn cells_of_any_size_match_the_reference() {
@@ -60,6 +79,7 @@ fn cells_of_any_size_match_the_reference() {
         "fbm(P, basis=perlin, octaves=3)",
         "fbm(P, basis=value, octaves=3) + uv.x",
         "noise(vec3(P, 0.4), basis=perlin, channels=2)",
+        "fbm(vec3(P * vec2(1, -1), P.x * 0.7), basis=perlin, octaves=2)",
         "cellular(P).f1",
         "cellular(P + P.yx * vec2(0.4, -0.4)).f1",
         "cellular(P, metric=manhattan).f1",

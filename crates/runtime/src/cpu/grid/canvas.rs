@@ -57,11 +57,24 @@ impl<'a> Canvas<'a> {
         Canvas { image: self.image, ..*self }
     }
 
-    /// Whether rows are at most a page apart. Further apart, writing them in pairs was measured to be
-    /// up to twice as slow as one by one.
+    /// The output's words for at most `length` pixels of two rows, if a layer goes straight there
+    /// with nothing added. Otherwise there are none.
     #[inline(always)]
-    pub fn has_close_rows(&self) -> bool {
-        self.pitch * size_of::<f32>() <= 4096
+    pub fn two_rows(
+        &mut self,
+        layer: Layer,
+        [left, top]: [usize; 2],
+        length: usize,
+    ) -> [&mut [f32]; 2] {
+        let length = length.min(self.columns.saturating_sub(left));
+        let first = top * self.pitch + left;
+        match self.image.get_mut(first..first + self.pitch + length) {
+            Some(words) if layer.onto.is_none() => {
+                let (upper, lower) = words.split_at_mut(self.pitch);
+                [&mut upper[..length], lower]
+            }
+            _ => Default::default(),
+        }
     }
 
     /// Puts `N` vectors in each of `R` rows. What is past the edge is dropped.

@@ -5,6 +5,7 @@
 //! all octaves, in registers.
 
 use super::canvas::{Canvas, Layer};
+use super::words::Words;
 use super::{set_bits, splat};
 use crate::cpu::registers::{Scratch, with_scratch};
 use crate::cpu::tape::WIDEST;
@@ -22,26 +23,9 @@ thread_local! {
 }
 
 /// A number for each disc, and room to store a vector after the last.
-#[repr(align(64))]
-pub(super) struct Column([f32; MOST + WIDEST]);
-
-impl Default for Column {
-    fn default() -> Self {
-        Self([0.0; _])
-    }
-}
+pub(super) type Column = Words<{ MOST + WIDEST }>;
 
 impl Column {
-    #[inline(always)]
-    fn load<S: Simd>(&self, m: Lanes<S>, first: usize) -> S::f32s {
-        S::f32s::from_slice(m.0, &self.0[first % MOST..][..S::f32s::LEN])
-    }
-
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, _: Lanes<S>, first: usize, vector: S::f32s) {
-        vector.store_slice(&mut self.0[first..][..S::f32s::LEN]);
-    }
-
     #[inline(always)]
     fn of<S: Simd>(&self, m: Lanes<S>, disc: usize) -> S::f32s {
         splat(m, self.0[disc % MOST])

@@ -7,7 +7,9 @@ mod canvas;
 mod cells;
 mod cubic;
 mod discs;
+mod lines;
 mod simplex;
+mod words;
 
 use super::execute::outlined;
 use super::lattice;
@@ -19,7 +21,7 @@ use crate::View;
 use canvas::Canvas;
 use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Field, Kernel};
-use matgraph_kernels::{Lanes, Machine, per_axis};
+use matgraph_kernels::{Lanes, Machine, lattice::is_layered, per_axis};
 
 /// Beyond this, a float32 cannot count cells.
 const FARTHEST: f64 = 8e6;
@@ -38,6 +40,7 @@ pub(super) fn prepare() {
 pub(super) fn has_path(
     kernel: Kernel,
     position: &[Affine],
+    periods: &[f32],
     mut fields: impl Iterator<Item = Field>,
 ) -> bool {
     // Axis 1 follows the rows, and no other does.
@@ -45,8 +48,11 @@ pub(super) fn has_path(
         position.iter().enumerate().all(|(axis, form)| form[usize::from(axis != 1)] == 0.0);
     match (kernel, position.len()) {
         (Kernel::Noise(Basis::Simplex), 2 | 3) => true,
-        (Kernel::Noise(Basis::Perlin | Basis::Value), 2 | 3) => {
-            is_upright && fields.all(|field| matches!(field, Field::Value(_)))
+        (Kernel::Noise(Basis::Perlin | Basis::Value), axes @ (2 | 3)) => {
+            let mut periods = periods.chunks(2 * axes).map(|period| period.split_at(axes));
+            is_upright
+                && periods.all(|(jump, dual)| is_layered(jump, dual))
+                && fields.all(|field| matches!(field, Field::Value(_)))
         }
         (Kernel::Cellular(_), 2) => fields.eq([Field::Value(0)]),
         _ => false,
@@ -81,9 +87,7 @@ pub(super) fn run<S: Simd>(
             first += 1;
             continue;
         }
-        let joins = |&next: &usize| {
-            suited.has(next) && continues(&tape.grid[next - 1].call, &tape.grid[next].call)
-        };
+        let joins = |&next: &usize| suited.has(next) && tape.grid[next].continues;
         let count =
             1 + (first + 1..tape.grid.len().min(first + MOST_OCTAVES)).take_while(joins).count();
         let calls = &tape.grid[first..first + count];
@@ -139,7 +143,13 @@ impl Suited {
     }
 }
 
-/// Whether a call only adds another octave of a noise to the sums of the one before.
+/// Marks each call that [continues](GridCall::continues), once registers are allocated.
+pub(super) fn join_octaves(calls: &mut [GridCall]) {
+    for next in 1..calls.len() {
+        calls[next].continues = continues(&calls[next - 1].call, &calls[next].call);
+    }
+}
+
 fn continues(last: &Call, next: &Call) -> bool {
     let is_alike = last.kernel == next.kernel && last.position.len() == next.position.len();
     let mut sums = last.sums.as_flattened().iter().zip(next.sums.as_flattened());
@@ -163,10 +173,10 @@ fn paint<S: Simd>(m: Lanes<S>, calls: &[GridCall], registers: &Registers, mut ca
         (Kernel::Cellular(metric), _) => {
             return cells::nearest(m, &calls[0], metric, registers, canvas);
         }
-        (Kernel::Noise(Basis::Perlin), 2) => cubic::paint::<S, 2, true>,
-        (Kernel::Noise(Basis::Perlin), _) => cubic::paint::<S, 3, true>,
-        (_, 2) => cubic::paint::<S, 2, false>,
-        _ => cubic::paint::<S, 3, false>,
+        (Kernel::Noise(Basis::Perlin), 2) => cubic::paint::<S, 2, 2, true>,
+        (Kernel::Noise(Basis::Perlin), _) => cubic::paint::<S, 3, 4, true>,
+        (_, 2) => cubic::paint::<S, 2, 2, false>,
+        _ => cubic::paint::<S, 3, 4, false>,
     };
     for channel in (0..4).filter(|&channel| call.wants(channel)) {
         cubic(m, calls, channel, registers, canvas.reborrow());

@@ -1,0 +1,135 @@
+//! One octave of Perlin or value noise, as a pair of straight lines for each column of a strip.
+
+use super::splat;
+use super::words::Words;
+use crate::cpu::tape::WIDEST;
+use crate::cpu::tile::{Ramp, Tile, counting, line, real};
+use fearless_simd::prelude::*;
+use matgraph_kernels::cubic::{Column, fade};
+use matgraph_kernels::lattice::Lattice;
+use matgraph_kernels::{Lanes, Machine, per_axis};
+
+/// The most columns that are painted in one pass down a tile.
+pub(super) const STRIP: usize = 128;
+
+/// For each column of a strip, a value and a slope down the rows.
+pub(super) type Lines = [Words<STRIP>; 2];
+/// A word for each row of a tile, or for each plane of the lattice that bounds their cells.
+type Rows = Words<{ Tile::MOST_ROWS + WIDEST }>;
+
+/// Where each vector starts, in a whole number of them.
+#[inline(always)]
+fn vectors<S: Simd>(words: usize) -> impl Iterator<Item = usize> {
+    (0..words.min(STRIP) / S::f32s::LEN).map(|index| index * S::f32s::LEN)
+}
+
+/// One channel of one call.
+#[derive(Default)]
+pub(super) struct Octave {
+    /// The parts of each [`Column`].
+    keys: [Words<STRIP>; 4],
+    weights: [[Words<STRIP>; 3]; 4],
+    /// The line through the top of the current cell, then that through its bottom less the first.
+    pub tops: Lines,
+    pub changes: Lines,
+    /// For each row: its cell, its depth in that, the fade of the depth, and their product. The
+    /// depth is negative where axis 1 falls down the rows.
+    cells: Rows,
+    pub depths: Rows,
+    pub fades: [Rows; 2],
+    plane_keys: Rows,
+    /// A bit for the first row of each cell.
+    pub firsts: u64,
+    /// The step of axis 1 to the next row, and its sign.
+    pub down: f32,
+    direction: f32,
+}
+
+impl Octave {
+    /// Finds what depends only on the row. `ramp` is that of axis 1.
+    #[inline(always)]
+    pub fn lay_rows<S: Simd, const D: usize>(
+        &mut self,
+        lattice: &Lattice<Lanes<S>, D>,
+        ramp: Ramp,
+        rows: usize,
+    ) {
+        let (m, lanes) = (lattice.m, S::f32s::LEN);
+        let (direction, down) = (1f64.copysign(ramp.down), ramp.down.abs());
+        let base = (ramp.first * direction).floor();
+        let first = ramp.first * direction - base;
+        (self.direction, self.down, self.firsts) = (direction as f32, ramp.down as f32, 1);
+        for top in vectors::<S>(rows.min(Tile::MOST_ROWS).next_multiple_of(lanes)) {
+            let rows = counting(m, top);
+            let y = line(m, first, down, rows);
+            let (cell, above) = (m.floor(y), m.floor(line(m, first, down, rows - m.float(1.0))));
+            let (depth, fade) = ((y - cell) * m.float(direction), fade(m, y - cell).0);
+            self.cells.store(m, top, cell);
+            self.depths.store(m, top, depth);
+            self.fades[0].store(m, top, fade);
+            self.fades[1].store(m, top, depth * fade);
+            self.firsts |= (!m.eq(cell, above)).to_bitmask() << top;
+        }
+        // One more than the cells, and another in case float32 rounds the last row into a further one.
+        let planes = (first + down * real(rows - 1)) as i32 as usize + 3;
+        for plane in vectors::<S>(planes.next_multiple_of(lanes)) {
+            let heights = line(m, base * direction, direction, counting(m, plane));
+            self.plane_keys.store(m, plane, m.with_bits(lattice.plane_key(heights)));
+        }
+    }
+
+    /// Finds what depends only on the column, for those from `left` on.
+    #[inline(always)]
+    pub fn lay_columns<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
+        &mut self,
+        lattice: &Lattice<Lanes<S>, D>,
+        ramps: [Ramp; D],
+        weight: f64,
+        [left, columns]: [usize; 2],
+    ) {
+        let m = lattice.m;
+        for at in vectors::<S>(columns) {
+            let numbers = counting(m, left + at);
+            let p = per_axis!(D, axis => line(m, ramps[axis].first, ramps[axis].across, numbers));
+            let Column { keys, weights } = Column::<_, D, C>::new(lattice, p, m.float(weight));
+            for corner in 0..C {
+                self.keys[corner].store(m, at, m.with_bits(keys[corner]));
+                for axis in if SLOPED { 0..D } else { 1..2 } {
+                    self.weights[corner][axis].store(m, at, weights[corner][axis]);
+                }
+            }
+        }
+    }
+
+    /// Moves the lines down to the cell that starts at a row.
+    #[inline(always)]
+    pub fn enter<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
+        &mut self,
+        m: Lanes<S>,
+        multiplier: S::u32s,
+        [columns, row]: [usize; 2],
+    ) {
+        let (cell, direction) = (self.cells.0[row], splat(m, self.direction));
+        let is_next = row > 0 && cell == self.cells.0[row - 1] + 1.0;
+        let planes =
+            per_axis!(2, side => m.bits(splat(m, self.plane_keys.0[cell as i32 as usize + side])));
+        for at in vectors::<S>(columns) {
+            let column = Column::<_, D, C> {
+                keys: per_axis!(C, corner => m.bits(self.keys[corner].load(m, at))),
+                weights: per_axis!(C, corner => per_axis!(D, axis => self.weights[corner][axis].load(m, at))),
+            };
+            let top = if is_next {
+                let [value, slope] = per_axis!(2, term => self.tops[term].load(m, at) + self.changes[term].load(m, at));
+                [if SLOPED { m.fma(slope, direction, value) } else { value }, slope]
+            } else {
+                column.line::<SLOPED>(m, planes[0], multiplier)
+            };
+            let [value, slope] = column.line::<SLOPED>(m, planes[1], multiplier);
+            let bottom = [if SLOPED { m.fma(-slope, direction, value) } else { value }, slope];
+            for term in 0..1 + usize::from(SLOPED) {
+                self.tops[term].store(m, at, top[term]);
+                self.changes[term].store(m, at, bottom[term] - top[term]);
+            }
+        }
+    }
+}
