@@ -264,9 +264,8 @@ impl Builder {
 
     /// The gradient of a float with respect to [`Input::Uv`] or [`Input::Position`].
     pub fn gradient(&mut self, x: Value, of: Input) -> Value {
-        let axis = if of == Input::Uv { Axis::Uv } else { Axis::Position };
         let slopes: Vec<_> =
-            (0..of.ty().width).map(|index| self.derivative(x, axis(index))).collect();
+            (0..of.ty().width).map(|index| self.derivative(x, Axis::along(of, index))).collect();
         self.construct(&slopes)
     }
 

@@ -79,9 +79,9 @@ pub(crate) struct Derivatives {
     sole_arguments: FxHashMap<Value, Option<Value>>,
     /// Carried values that read space only through holds, such as a sum of lost variances.
     pub still: FxHashSet<Value>,
-    /// Values that read `uv` but not `position`, and are differentiated along it anyway. Their
-    /// screen derivatives follow from that, which saves a second pair of tangents for all that they read.
-    pub by_uv: FxHashSet<Value>,
+    /// Values that read only one of `uv` and `position`, and are differentiated along it anyway. Their
+    /// screen derivatives follow from that, which saves a further pair of tangents for all that they read.
+    pub sloped: FxHashMap<Value, Input>,
     /// Carried values whose tangents still need a next.
     unfinished: Vec<(Value, Axis)>,
 }
@@ -103,7 +103,7 @@ impl Derivatives {
             {
                 return None;
             }
-            if matches!(axis, Axis::Screen(_)) && self.by_uv.contains(&value) {
+            if matches!(axis, Axis::Screen(_)) && self.sloped.contains_key(&value) {
                 return Some(SmallVec::new());
             }
             Some(b[self.sole_argument(b, value).unwrap_or(value)].operands())
@@ -149,8 +149,8 @@ impl Derivatives {
             {
                 Some(unit(b, node.ty.width, index))
             }
-            _ if matches!(axis, Axis::Screen(_)) && self.by_uv.contains(&value) => {
-                Some(self.through_uv(b, value, axis))
+            _ if let (Axis::Screen(_), Some(&space)) = (axis, self.sloped.get(&value)) => {
+                Some(self.through_space(b, value, space, axis))
             }
             _ if let Some(argument) = self.sole_argument(b, value) => {
                 self.through(b, value, argument, axis)
@@ -170,16 +170,16 @@ impl Derivatives {
         }
     }
 
-    fn through_uv(&mut self, b: &mut Builder, value: Value, axis: Axis) -> Value {
-        let (step, [du, dv]) =
-            (seed(b, Input::Uv, axis), [0, 1].map(|index| self.of(b, value, Axis::Uv(index))));
+    fn through_space(&mut self, b: &mut Builder, value: Value, space: Input, axis: Axis) -> Value {
+        let step = seed(b, space, axis);
+        let slopes: Vec<_> =
+            (0..b.width(step)).map(|index| self.of(b, value, Axis::along(space, index))).collect();
         if b.width(value) == 1 {
-            let gradient = b.construct(&[du, dv]);
+            let gradient = b.construct(&slopes);
             return b.dot(gradient, step);
         }
-        let steps = b.components(step);
-        let across = b.mul(du, steps[0]);
-        b.mul_add(dv, steps[1], across)
+        let (steps, zero) = (b.components(step), b.zero(b.ty(value)));
+        slopes.into_iter().zip(steps).fold(zero, |sum, (slope, step)| b.mul_add(slope, step, sum))
     }
 
     /// The chain rule at the edge of a function.

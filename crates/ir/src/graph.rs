@@ -75,6 +75,13 @@ pub enum Axis {
     Argument(Value, usize),
 }
 
+impl Axis {
+    /// One component of `uv` or of `position`.
+    pub(crate) fn along(space: Input, index: usize) -> Self {
+        if space == Input::Uv { Self::Uv(index) } else { Self::Position(index) }
+    }
+}
+
 /// What filtering takes out of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Loss {

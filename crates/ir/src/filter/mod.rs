@@ -11,7 +11,7 @@ mod spread;
 
 use crate::derive::Derivatives;
 use crate::rebuild::Rebuild;
-use crate::{Axis, Builder, Field, Graph, Kind, Loss, Op, Prim, Reads, Scope, Value};
+use crate::{Axis, Builder, Field, Graph, Input, Kind, Loss, Op, Prim, Reads, Value};
 use border::Border;
 use edges::{BOX_VARIANCE, Rise};
 pub(crate) use mode::Mode;
@@ -34,7 +34,8 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
         spread: Spread::default(),
     };
     let demanded = pass.demand(roots);
-    let sloped = pass.demand(&pass.sloped_along_uv(&demanded));
+    let sloped = [Input::Uv, Input::Position]
+        .map(|space| (space, pass.demand(&pass.sloped_along(space, &demanded))));
     pass.rebuild.b.reserve(2 * demanded.iter().filter(|&&modes| modes != 0).count());
     let mut carries = Vec::new();
     for value in source.values() {
@@ -45,8 +46,10 @@ pub(crate) fn resolve(source: &Graph, roots: &[(Value, Mode)]) -> (Builder, Vec<
                 carries.push((source.next(value), mode, copy));
                 pass.derivatives.still.extend((!pass.modes.moves(value)).then_some(copy));
             }
-            if sloped[value.index()] >> mode as u8 & 1 == 1 && pass.may_go_by_uv(value) {
-                pass.derivatives.by_uv.insert(copy);
+            for (space, sloped) in &sloped {
+                if sloped[value.index()] >> mode as u8 & 1 == 1 && pass.goes_by(*space, value) {
+                    pass.derivatives.sloped.insert(copy, *space);
+                }
             }
         }
         for (next, mode, carry) in carries.extract_if(.., |carry| carry.0 <= value) {
@@ -86,25 +89,30 @@ impl Filter<'_> {
         demanded
     }
 
-    /// The operands of the demanded derivatives along `uv`.
-    fn sloped_along_uv(&self, demanded: &[u8]) -> Vec<(Value, Mode)> {
+    /// The operands of the demanded derivatives along `space`.
+    fn sloped_along(&self, space: Input, demanded: &[u8]) -> Vec<(Value, Mode)> {
         let source = self.rebuild.source;
         let derivatives = source
             .values()
-            .filter(|&value| matches!(source[value].op, Op::Derivative(Axis::Uv(_))));
+            .filter(|&value| source[value].op == Op::Derivative(Axis::along(space, 0)));
         let copies = derivatives
             .flat_map(|value| Mode::all_in(demanded[value.index()]).map(move |mode| (value, mode)));
         copies.flat_map(|(value, mode)| self.needs(value, mode)).collect()
     }
 
-    /// Before any noise, a screen derivative is as short as its conversion. In a loop, the tangent
-    /// of a carried value has to be carried too. A kernel call has no tangent of its own.
-    fn may_go_by_uv(&self, value: Value) -> bool {
-        let node = &self.rebuild.source[value];
+    /// Whether the gradient of a value along `space` should give its screen derivatives.
+    ///
+    /// Before any noise, a screen derivative is as short as its conversion. Inside a function, the
+    /// gradient may be along an argument instead. A kernel call has no tangent of its own.
+    fn goes_by(&self, space: Input, value: Value) -> bool {
+        let (source, other) =
+            (self.rebuild.source, if space == Input::Uv { Reads::POSITION } else { Reads::UV });
+        let node = &source[value];
+        let is_outermost = source.depth(node.scope) == matches!(node.op, Op::Carry(_)).into();
         self.modes.fades(value)
-            && node.scope == Scope::ROOT
+            && is_outermost
             && !matches!(node.op, Op::Kernel(_))
-            && !node.reads.any(Reads::POSITION)
+            && !node.reads.any(other)
     }
 
     /// The operands of a value, and the next of a carried one, each in its mode.
