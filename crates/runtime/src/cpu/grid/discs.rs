@@ -16,7 +16,9 @@ use matgraph_kernels::{Lanes, Machine, per_axis};
 
 /// The most discs that are summed in one pass.
 const MOST: usize = 256;
-const TALLEST_BAND: usize = 8;
+/// The rows of a band. Their sums may not all fit in registers, but they share the work of
+/// fetching a disc, which was measured to matter more.
+const ROWS: usize = 8;
 
 thread_local! {
     static DISCS: Scratch<Discs> = const { Scratch::new(Vec::new()) };
@@ -89,7 +91,7 @@ pub(super) struct Discs {
     /// Whether `along` changes from row to row for any.
     pub is_sheared: bool,
     /// For each row of the band, `radius² - aside²`.
-    chords: [Column; TALLEST_BAND],
+    chords: [Column; ROWS],
     /// For each strip of the band, a bit for each disc that touches it.
     touching: [[u64; MOST / 64]; Tile::MOST_COLUMNS / WIDEST],
 }
@@ -134,9 +136,9 @@ impl Discs {
         self.count + WIDEST > MOST
     }
 
-    /// Paints the tile in bands of `R` rows, and empties the list.
+    /// Paints the tile in bands, and empties the list.
     #[inline(always)]
-    pub fn paint<S: Simd, const D: usize, const N: usize, const A: usize, const R: usize>(
+    pub fn paint<S: Simd, const D: usize, const N: usize, const A: usize>(
         &mut self,
         m: Lanes<S>,
         layers: Layers<N, A>,
@@ -145,24 +147,24 @@ impl Discs {
         let (tile, count) = (canvas.tile, std::mem::take(&mut self.count));
         let is_sheared = std::mem::take(&mut self.is_sheared);
         self.radius_squared.store(m, count, m.float(0.0));
-        for top in (0..tile.rows).step_by(R) {
-            self.enter::<S, N, A>(m, count, tile.columns, [top, R]);
+        for top in (0..tile.rows).step_by(ROWS) {
+            self.enter::<S, N, A>(m, count, tile.columns, top);
             for left in (0..tile.columns).step_by(S::f32s::LEN) {
                 let words = &self.touching[left / WIDEST][..count.min(MOST).div_ceil(64)];
                 // Slopes fill the registers, so a second loop would cost them more than it saves.
                 let sums = if A > 0 || is_sheared {
-                    self.sum::<S, D, N, A, R, true>(m, words, counting(m, left))
+                    self.sum::<S, D, N, A, true>(m, words, counting(m, left))
                 } else {
-                    self.sum::<S, D, N, A, R, false>(m, words, counting(m, left))
+                    self.sum::<S, D, N, A, false>(m, words, counting(m, left))
                 };
                 for channel in 0..N {
                     // Only a lone sum can be the output, and LLVM need not allow for others.
                     let mut canvas =
                         if N == 1 && A == 0 { canvas.reborrow() } else { Canvas::new(&tile) };
-                    let values = per_axis!(R, row => [sums.values[row][channel]]);
+                    let values = per_axis!(ROWS, row => [sums.values[row][channel]]);
                     canvas.put(m, layers.values[channel], [left, top], values);
                     for axis in 0..A {
-                        let slopes = per_axis!(R, row => [sums.slopes[row][channel][axis]]);
+                        let slopes = per_axis!(ROWS, row => [sums.slopes[row][channel][axis]]);
                         canvas.put(m, layers.slopes[channel][axis], [left, top], slopes);
                     }
                 }
@@ -177,7 +179,7 @@ impl Discs {
         m: Lanes<S>,
         count: usize,
         columns: usize,
-        [top, rows]: [usize; 2],
+        top: usize,
     ) {
         self.touching = Default::default();
         let row = splat(m, COUNTING[top]);
@@ -190,11 +192,11 @@ impl Discs {
             }
             let (along, aside) = (self.along.enter(m, first, row), self.aside.enter(m, first, row));
             let radius_squared = self.radius_squared.load(m, first);
-            for (chord, &row) in self.chords[..rows].iter_mut().zip(&COUNTING) {
+            for (chord, &row) in self.chords.iter_mut().zip(&COUNTING) {
                 let aside = m.fma(aside[2], splat(m, row), aside[0]);
                 chord.store(m, first, m.fma(-aside, aside, radius_squared));
             }
-            let [mut middle, reach] = leeway(m, radius_squared, [along, aside], [WIDEST, rows]);
+            let [mut middle, reach] = leeway(m, radius_squared, [along, aside], [WIDEST, ROWS]);
             for words in self.touching.iter_mut().take(columns / WIDEST) {
                 words[first / 64] |= m.lt(m.abs(middle), reach).to_bitmask() << (first % 64);
                 middle += along[1] * m.float(real(WIDEST));
@@ -204,28 +206,21 @@ impl Discs {
 
     /// The sums of a block, over the discs whose bits are set.
     #[inline(always)]
-    fn sum<
-        S: Simd,
-        const D: usize,
-        const N: usize,
-        const A: usize,
-        const R: usize,
-        const SHEARED: bool,
-    >(
+    fn sum<S: Simd, const D: usize, const N: usize, const A: usize, const SHEARED: bool>(
         &self,
         m: Lanes<S>,
         words: &[u64],
         columns: S::f32s,
-    ) -> Sums<S, N, A, R> {
+    ) -> Sums<S, N, A> {
         let zero = m.float(0.0);
-        let mut sums = Sums { values: [[zero; N]; R], slopes: [[[zero; A]; N]; R] };
+        let mut sums = Sums { values: [[zero; N]; ROWS], slopes: [[[zero; A]; N]; ROWS] };
         for (word, &bits) in words.iter().enumerate() {
             for disc in set_bits(bits).map(|bit| 64 * word + bit) {
                 let mut along = self.along.of(m, disc, columns);
                 let mut ramps = per_axis!(N, channel => self.ramps[channel].of(m, disc, columns));
                 let mut outward = per_axis!(D, axis => self.outward[axis].of(m, disc, columns));
                 let squared = along.value * along.value;
-                for row in 0..R {
+                for row in 0..ROWS {
                     let chord = self.chords[row].of(m, disc);
                     let closeness = if SHEARED {
                         m.fma(-along.value, along.value, chord)
@@ -253,8 +248,8 @@ impl Discs {
     }
 }
 
-/// A vector of columns in each of `R` rows, for each of the [`Layers`].
-struct Sums<S: Simd, const N: usize, const A: usize, const R: usize> {
-    values: [[S::f32s; N]; R],
-    slopes: [[[S::f32s; A]; N]; R],
+/// A vector of columns in each row of a band, for each of the [`Layers`].
+struct Sums<S: Simd, const N: usize, const A: usize> {
+    values: [[S::f32s; N]; ROWS],
+    slopes: [[[S::f32s; A]; N]; ROWS],
 }

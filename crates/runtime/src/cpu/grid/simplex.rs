@@ -35,12 +35,11 @@ pub(super) fn paint<S: Simd, const D: usize>(
             && calls.iter().all(|GridCall { call, .. }| {
                 weights::<D>(call, channel).1 == weights::<D>(call, channel + 1).1
             });
-        // Each is as many rows as have their sums in 32 registers.
         let sum = match (is_pair, call.wants_slope(channel)) {
-            (false, false) => sum::<S, D, 1, 0, 8>,
-            (true, false) => sum::<S, D, 2, 0, 8>,
-            (false, true) => sum::<S, D, 1, D, 4>,
-            (true, true) => sum::<S, D, 2, D, 4>,
+            (false, false) => sum::<S, D, 1, 0>,
+            (true, false) => sum::<S, D, 2, 0>,
+            (false, true) => sum::<S, D, 1, D>,
+            (true, true) => sum::<S, D, 2, D>,
         };
         sum(m, calls, channel, registers, canvas.reborrow());
         first = channel + 1 + usize::from(is_pair);
@@ -55,7 +54,7 @@ fn weights<const D: usize>(call: &Call, channel: usize) -> (f64, [f64; D]) {
 }
 
 /// Paints `N` channels from `first` on, with their slopes along `A` axes.
-fn sum<S: Simd, const D: usize, const N: usize, const A: usize, const R: usize>(
+fn sum<S: Simd, const D: usize, const N: usize, const A: usize>(
     m: Lanes<S>,
     calls: &[GridCall],
     first: usize,
@@ -68,7 +67,7 @@ fn sum<S: Simd, const D: usize, const N: usize, const A: usize, const R: usize>(
         slopes: std::array::from_fn(|channel| std::array::from_fn(|axis| layer(channel, 1 + axis))),
     };
     let paint = |discs: &mut Discs, layers, canvas: Canvas| {
-        outlined!(m, discs.paint::<S, D, N, A, R>(m, layers, canvas))
+        outlined!(m, discs.paint::<S, D, N, A>(m, layers, canvas))
     };
     Discs::with(|discs| {
         for grid in calls {
