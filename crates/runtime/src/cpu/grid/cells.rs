@@ -11,6 +11,7 @@ use fearless_simd::prelude::*;
 use matgraph_ir::Metric;
 use matgraph_kernels::{Lanes, Machine, cellular, per_axis};
 use smallvec::SmallVec;
+use std::hint::black_box;
 
 /// A tile may span this many cells along each axis.
 const WIDEST_SPAN: f64 = 9.0;
@@ -26,7 +27,11 @@ const FEW: usize = 3;
 /// The vectors of a row whose distances are in registers at once, for a band of rows.
 const SPAN: usize = 2;
 
-/// For some features, the way from each to the top left pixel.
+/// Further than any feature; for the spare lanes of a vector.
+const FAR: f32 = 1e9;
+
+/// For some features, the way from each to the top left pixel: in vectors, and one by one.
+type Features<S> = SmallVec<[[<S as Simd>::f32s; 2]; MOST_FEATURES / 4]>;
 type Candidates = SmallVec<[[f32; 2]; MOST_PATCHES * MOST_FEATURES]>;
 
 pub(super) fn suits(ramps: &[Ramp], tile: &Tile) -> bool {
@@ -68,7 +73,7 @@ struct Part<'a> {
 impl Part<'_> {
     /// Lists the way from each feature around the part to its top left pixel.
     #[inline(always)]
-    fn find_features<S: Simd>(&self, m: Lanes<S>, features: &mut impl Extend<[S::f32s; 2]>) {
+    fn find_features<S: Simd>(&self, m: Lanes<S>, features: &mut Features<S>) {
         let Self { call, registers, ramps, .. } = *self;
         let seeding = Seeding::<_, 2>::load(m, call, registers, 0, true);
         let lattice = seeding.lattice();
@@ -82,8 +87,7 @@ impl Part<'_> {
             let middle =
                 per_axis!(2, axis => steps[axis] - m.float(ramps[axis].first - corner[axis] - 0.5));
             let to = cellular::feature(m, lattice.key(cells.point(m, steps)), jitter, middle);
-            // The spare lanes of a vector are never the nearest.
-            features.extend([per_axis!(2, axis => m.select(is_inside, -to[axis], m.float(1e9)))]);
+            features.push(per_axis!(2, axis => m.select(is_inside, -to[axis], splat(m, FAR))));
         }
     }
 
@@ -131,11 +135,16 @@ impl Part<'_> {
     #[inline(always)]
     fn paint<S: Simd, const UPRIGHT: bool>(&self, m: Lanes<S>, metric: Metric, mut canvas: Canvas) {
         let Tile { columns, rows, .. } = self.part;
-        let (mut features, mut kept) =
-            (SmallVec::<[_; MOST_FEATURES / 4]>::new(), Candidates::new());
+        let (mut features, mut kept) = (Features::<S>::new(), Candidates::new());
         self.find_features(m, &mut features);
         self.keep_near(m, metric, &features, [0, 0, columns, rows], &mut kept);
         let is_shared = kept.len() <= FEW || (columns <= PATCH[0] && rows <= PATCH[1]);
+        if !is_shared {
+            features.clear();
+            for some in kept.chunks(S::f32s::LEN) {
+                features.push(per_axis!(2, axis => S::f32s::from_fn(m.0, |lane| some.get(lane).map_or(FAR, |from| from[axis]))));
+            }
+        }
         let mut lists = [[0, kept.len()]; MOST_PATCHES];
         let (sum, offset) = (self.call.sum(0, 0), self.left);
         let (weight, layer) = (splat(m, sum.weight), Layer::of(sum, self.registers));
@@ -156,11 +165,12 @@ impl Part<'_> {
                 }
             }
             let kept = &kept[..];
-            let numbers = per_axis!(Tile::BAND, row => splat(m, COUNTING[top + row]));
+            // LLVM would otherwise compute each row's offset in one lane, and then have to spread it.
+            let numbers = black_box(per_axis!(Tile::BAND, row => splat(m, COUNTING[top + row])));
             for left in (0..columns).step_by(SPAN * S::f32s::LEN) {
                 let columns = per_axis!(SPAN, index => counting(m, left + index * S::f32s::LEN));
                 let ([first, end], mut best) =
-                    (lists[left / PATCH[0]], [[m.float(1e9); SPAN]; Tile::BAND]);
+                    (lists[left / PATCH[0]], [[splat(m, FAR); SPAN]; Tile::BAND]);
                 for &[x, y] in &kept[first..end] {
                     for row in 0..Tile::BAND {
                         for index in 0..SPAN {
