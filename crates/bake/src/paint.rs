@@ -16,6 +16,11 @@ pub trait Painter: Sync {
         false
     }
 
+    /// Whether a row of its samples holds one whole channel after another.
+    fn is_planar(&self) -> bool {
+        false
+    }
+
     /// Overwrites `samples` with every channel of the view's window, row by row from the top.
     fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()>;
 }
@@ -26,7 +31,7 @@ pub fn canvas(view: &View, floats: usize, wants_rows: bool) -> Canvas {
     let [tile_width, tile_height] = cpu::Evaluator::tile(view);
     let grid = |origin, step| Grid { origin: origin as usize, step: step as usize };
     let columns = (!wants_rows).then(|| grid(view.window.x, tile_width));
-    Canvas { floats, rows: grid(view.window.y, tile_height), columns }
+    Canvas { floats, is_planar: false, rows: grid(view.window.y, tile_height), columns }
 }
 
 /// Fills blocks of that canvas in parallel, and counts their pixels.
@@ -59,7 +64,8 @@ pub(crate) fn stage(
         let (shape, storage) = (Shape { width, height, channels: map.channels.len() }, map.storage);
         (Image { path: path.clone(), shape, layers: Layers::One, storage }, map.channels.clone())
     };
-    let canvas = canvas(view, floats, painter.wants_rows());
+    let canvas =
+        Canvas { is_planar: painter.is_planar(), ..canvas(view, floats, painter.wants_rows()) };
     stage_images(maps.iter().map(image).collect(), canvas, |blocks| {
         fill(blocks, view, |view, samples| painter.paint(view, samples)).map(&mut advance)
     })

@@ -10,6 +10,8 @@ const BAND_PIXELS: usize = 1 << 16;
 pub struct Canvas {
     /// The floats in a sample.
     pub floats: usize,
+    /// Whether a row of a block holds one whole channel after another, and not sample after sample.
+    pub is_planar: bool,
     /// Where strips and blocks may end. Rows within one step are always painted together.
     pub rows: Grid,
     /// Where blocks end. Without it, a whole strip is one block.
@@ -45,7 +47,7 @@ impl Grid {
 impl Canvas {
     /// Samples that are painted a whole strip at a time.
     pub const fn of_rows(floats: usize) -> Self {
-        Self { floats, rows: Grid::every(1), columns: None }
+        Self { floats, is_planar: false, rows: Grid::every(1), columns: None }
     }
 
     /// Where strips may end, for rows of this width.

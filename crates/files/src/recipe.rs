@@ -2,6 +2,7 @@
 
 use crate::Levels;
 use fearless_simd::{Level, dispatch};
+use matgraph_codegen::Encoding;
 
 /// The pixels that are converted together, few enough to stay in the nearest cache.
 const BATCH: usize = 256;
@@ -37,6 +38,8 @@ impl Channel {
 pub(crate) struct Recipe {
     /// The floats in a sample.
     pub floats: usize,
+    /// See [`Canvas::is_planar`](crate::Canvas::is_planar).
+    pub is_planar: bool,
     pub channels: Vec<Channel>,
     /// Without these, a channel is a little-endian float32.
     pub levels: Option<Levels>,
@@ -47,58 +50,79 @@ impl Recipe {
         self.channels.len() * self.levels.map_or(size_of::<f32>(), Levels::bytes)
     }
 
-    /// Writes a pixel for each sample, and returns the number of values that it clipped.
+    /// Writes a pixel for each sample of a row, and returns the number of values that it clipped.
     pub fn convert(&self, samples: &[f32], pixels: &mut [u8]) -> usize {
-        if self.channels.iter().copied().eq((0..self.floats).map(Channel::at)) {
-            return self.store(samples, pixels);
+        if !self.is_planar && self.channels.iter().copied().eq((0..self.floats).map(Channel::at)) {
+            return store(self.levels, samples, self.channels.len(), pixels);
         }
-        match self.channels[..] {
-            [a] => self.convert_picked([a], samples, pixels),
-            [a, b] => self.convert_picked([a, b], samples, pixels),
-            [a, b, c] => self.convert_picked([a, b, c], samples, pixels),
-            [a, b, c, d] => self.convert_picked([a, b, c, d], samples, pixels),
-            _ => unreachable!("an image has one to four channels"),
+        match self.pixel_bytes() / self.channels.len() {
+            1 => self.convert_by_channel::<1>(samples, pixels),
+            2 => self.convert_by_channel::<2>(samples, pixels),
+            _ => self.convert_by_channel::<4>(samples, pixels),
         }
     }
 
-    fn convert_picked<const N: usize>(
-        &self,
-        channels: [Channel; N],
-        samples: &[f32],
-        pixels: &mut [u8],
-    ) -> usize {
-        // This lifts the checks out of the loop.
-        assert!(channels.iter().all(|channel| channel.from < self.floats));
-        let (mut picked, mut clipped) = ([[0.0; N]; BATCH], 0);
-        let batches = samples.chunks(BATCH * self.floats);
-        for (samples, pixels) in batches.zip(pixels.chunks_mut(BATCH * self.pixel_bytes())) {
-            let picked = &mut picked[..samples.len() / self.floats];
-            for (sample, pixel) in samples.chunks_exact(self.floats).zip(&mut *picked) {
-                *pixel = channels.map(|channel| sample[channel.from]);
+    /// Channels are joined last, since a level of `B` bytes is quicker to move than a float.
+    fn convert_by_channel<const B: usize>(&self, samples: &[f32], pixels: &mut [u8]) -> usize {
+        let (mut floats, mut planes, mut clipped) = ([0.0; BATCH], [[[0; B]; BATCH]; 4], 0);
+        let (pixels, count) = (pixels.as_chunks_mut().0, self.channels.len());
+        for (first, pixels) in (0..).step_by(BATCH).zip(pixels.chunks_mut(BATCH * count)) {
+            let length = pixels.len() / count;
+            for (index, (&channel, plane)) in self.channels.iter().zip(&mut planes).enumerate() {
+                let values = self.values(channel, samples, first, &mut floats[..length]);
+                let levels = self.levels.map(|levels| match index {
+                    3 => Levels { encoding: Encoding::Linear(levels.range()), ..levels },
+                    _ => levels,
+                });
+                clipped += store(levels, values, 1, plane[..length].as_flattened_mut());
             }
-            dispatch!(Level::new(), _ => adjust(channels, picked));
-            clipped += self.store(picked.as_flattened(), pixels);
+            dispatch!(Level::new(), _ => match count {
+                1 => join::<B, 1>(&planes, pixels),
+                2 => join::<B, 2>(&planes, pixels),
+                3 => join::<B, 3>(&planes, pixels),
+                _ => join::<B, 4>(&planes, pixels),
+            });
         }
         clipped
     }
 
-    fn store(&self, values: &[f32], bytes: &mut [u8]) -> usize {
-        if let Some(levels) = self.levels {
-            return levels.quantize(values, self.channels.len(), bytes);
+    /// One channel of as many samples as `room` holds, from the sample `first` on.
+    fn values<'a>(
+        &self,
+        channel: Channel,
+        samples: &'a [f32],
+        first: usize,
+        room: &'a mut [f32],
+    ) -> &'a [f32] {
+        let Channel { from, scale, offset } = channel;
+        if self.is_planar {
+            let plane = &samples[from * (samples.len() / self.floats) + first..][..room.len()];
+            if channel == Channel::at(from) {
+                return plane;
+            }
+            room.iter_mut().zip(plane).for_each(|(value, x)| *value = x * scale + offset);
+        } else {
+            let samples = samples[first * self.floats..].chunks_exact(self.floats);
+            room.iter_mut().zip(samples).for_each(|(value, x)| *value = x[from] * scale + offset);
         }
-        let floats = bytes.as_chunks_mut().0.iter_mut();
-        floats.zip(values).for_each(|(bytes, x)| *bytes = x.to_le_bytes());
-        0
+        room
     }
 }
 
+fn store(levels: Option<Levels>, values: &[f32], channels: usize, bytes: &mut [u8]) -> usize {
+    if let Some(levels) = levels {
+        return levels.quantize(values, channels, bytes);
+    }
+    let floats = bytes.as_chunks_mut().0.iter_mut();
+    floats.zip(values).for_each(|(bytes, x)| *bytes = x.to_le_bytes());
+    0
+}
+
 #[inline(always)]
-fn adjust<const N: usize>(channels: [Channel; N], pixels: &mut [[f32; N]]) {
-    if channels.iter().any(|&channel| channel != Channel::at(channel.from)) {
-        for pixel in pixels {
-            for (value, Channel { scale, offset, .. }) in pixel.iter_mut().zip(channels) {
-                *value = *value * scale + offset;
-            }
+fn join<const B: usize, const N: usize>(planes: &[[[u8; B]; BATCH]; 4], pixels: &mut [[u8; B]]) {
+    for (pixel, index) in pixels.as_chunks_mut::<N>().0.iter_mut().zip(0..BATCH) {
+        for channel in 0..N {
+            pixel[channel] = planes[channel][index];
         }
     }
 }

@@ -84,7 +84,12 @@ pub fn stage_images(
         let levels = if let Storage::Png(levels) = image.storage { Some(levels) } else { None };
         Strip::new(
             image.shape,
-            Recipe { floats: canvas.floats, channels: channels.clone(), levels },
+            Recipe {
+                floats: canvas.floats,
+                is_planar: canvas.is_planar,
+                channels: channels.clone(),
+                levels,
+            },
         )
     };
     let [mut painted, mut next]: [Vec<_>; 2] = [(); 2].map(|()| images.iter().map(strip).collect());

@@ -25,13 +25,20 @@ struct Case {
 fn cases(layers: Layers) -> impl Iterator<Item = Case> {
     let mut random = fastrand::Rng::with_seed(1);
     let sizes = [[1, 1], [3, 40], [700, 230], [2100, 70], [1, 90], [513, 300], [90, 1], [300, 500]];
-    sizes.into_iter().enumerate().map(move |(index, [width, height])| {
+    let layouts =
+        [false, true].into_iter().flat_map(move |is_planar| sizes.map(|size| (is_planar, size)));
+    layouts.enumerate().map(move |(index, (is_planar, [width, height]))| {
         let mut grid = |most| Grid { step: random.usize(1..most), origin: random.usize(..100) };
         let (channels, rows, columns) = (1 + index % 4, grid(70), grid(300));
         Case {
             shape: Shape { width, height, channels },
             layers,
-            canvas: Canvas { floats: FLOATS, rows, columns: (index % 3 > 0).then_some(columns) },
+            canvas: Canvas {
+                floats: FLOATS,
+                is_planar,
+                rows,
+                columns: (index % 3 > 0).then_some(columns),
+            },
             picks: (0..channels).map(|_| random.usize(..FLOATS)).collect(),
         }
     })
@@ -43,10 +50,17 @@ impl Case {
         let (path, shape, layers) = (folder.path().join("image"), self.shape, self.layers);
         let paint = |block: Block| {
             let (layer, columns, rows) = (block.layer, block.columns.clone(), block.rows.clone());
-            let places = rows.flat_map(|y| columns.clone().map(move |x| (y, x)));
+            let width = columns.len();
             block.fill(|samples| {
-                for ((y, x), floats) in places.zip(samples.as_chunks_mut::<FLOATS>().0) {
-                    *floats = std::array::from_fn(|float| sample([layer, y, x, float]));
+                for (y, row) in rows.zip(samples.chunks_mut(width * FLOATS)) {
+                    for (at, value) in row.iter_mut().enumerate() {
+                        let (x, float) = if self.canvas.is_planar {
+                            (at % width, at / width)
+                        } else {
+                            (at / FLOATS, at % FLOATS)
+                        };
+                        *value = sample([layer, y, columns.start + x, float]);
+                    }
                 }
                 Ok(())
             })

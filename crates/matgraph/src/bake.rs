@@ -103,7 +103,11 @@ impl Painter for Renderer {
         self.is_on_gpu()
     }
 
+    fn is_planar(&self) -> bool {
+        self.is_on_simd()
+    }
+
     fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()> {
-        Ok(self.render(view, samples)?)
+        Ok(self.render_as_computed(view, samples)?)
     }
 }

@@ -137,6 +137,15 @@ impl Evaluator {
     /// # Panics
     /// If `out` does not hold exactly [`channels`](Self::channels) floats for each pixel.
     pub fn render(&self, view: &View, out: &mut [f32]) {
+        self.render_rows(view, None, out);
+    }
+
+    /// The same, but each row holds one whole channel after another.
+    pub fn render_planes(&self, view: &View, out: &mut [f32]) {
+        self.render_rows(view, Some(view.window.width as usize), out);
+    }
+
+    fn render_rows(&self, view: &View, plane: Option<usize>, out: &mut [f32]) {
         assert_eq!(out.len(), view.samples() * self.channels(), "the buffer must fit the window");
         if out.is_empty() {
             return;
@@ -152,7 +161,7 @@ impl Evaluator {
             } else {
                 window.y + head_rows + (index as u32 - 1) * rows
             };
-            self.render_strip(tape, &suited, view, first_row, out);
+            self.render_strip(tape, &suited, view, first_row, plane, out);
         };
         if is_parallel(view.samples()) {
             rayon::iter::once(head)
@@ -175,6 +184,7 @@ impl Evaluator {
         suited: &Suited,
         view: &View,
         first_row: u32,
+        plane: Option<usize>,
         out: &mut [f32],
     ) {
         let (shape, window) = (Tile::shape(view, tape.tile), view.window);
@@ -186,9 +196,9 @@ impl Evaluator {
             for tile_left in (left - left % width..right).step_by(width) {
                 let tile = Tile::new(view, shape, tile_left as u32, first_row - skipped_rows);
                 let (from, to) = (tile_left.max(left), (tile_left + width).min(right));
-                let out = &mut out[(from - left) * self.channels()..];
+                let out = &mut out[(from - left) * plane.map_or(self.channels(), |_| 1)..];
                 let (columns, rows) = (from - tile_left..to - tile_left, rows.clone());
-                let to = Destination { out, pitch, columns, rows, height: tile.rows };
+                let to = Destination { out, pitch, plane, columns, rows, height: tile.rows };
                 run(self.level.level, tape, registers, Source::Tile(&tile, suited), to);
             }
         });

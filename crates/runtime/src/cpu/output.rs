@@ -1,4 +1,4 @@
-//! Copies results out of their registers, with the channels of each sample side by side.
+//! Copies results out of their registers.
 
 use super::execute::outlined;
 use super::registers::{Reader, Registers, Vectors};
@@ -16,6 +16,8 @@ pub(super) struct Destination<'a> {
     pub out: &'a mut [f32],
     /// The floats from the start of one row to the next.
     pub pitch: usize,
+    /// The floats from one channel of a row to the next, unless those of each sample are together.
+    pub plane: Option<usize>,
     /// The wanted samples of a tile.
     pub columns: Range<usize>,
     pub rows: Range<usize>,
@@ -27,7 +29,14 @@ impl<'a> Destination<'a> {
     /// For the samples of a list, which is one strip whose last row may be short.
     pub fn list(length: usize, channels: usize, out: &'a mut [f32]) -> Self {
         let height = length.div_ceil(WIDEST);
-        Self { out, pitch: WIDEST * channels, columns: 0..WIDEST, rows: 0..height, height }
+        Self {
+            out,
+            pitch: WIDEST * channels,
+            plane: None,
+            columns: 0..WIDEST,
+            rows: 0..height,
+            height,
+        }
     }
 
     /// Whether the top left sample of the tile is wanted.
@@ -39,14 +48,15 @@ impl<'a> Destination<'a> {
     pub fn stream(&self, first: usize, channels: usize) -> [usize; 2] {
         let (strip, row) = (first / WIDEST / self.height, first / WIDEST % self.height);
         let column = (strip * WIDEST).saturating_sub(self.columns.start);
-        let offset = row.saturating_sub(self.rows.start) * self.pitch + column * channels;
+        let stride = if self.plane.is_some() { 1 } else { channels };
+        let offset = row.saturating_sub(self.rows.start) * self.pitch + column * stride;
         [self.out.as_ptr().wrapping_add(offset).addr(), self.pitch]
     }
 
     /// `write` gives the floats of some samples of a line, `channels` for each, from a first one on.
     #[inline(always)]
     fn copy(self, channels: usize, write: impl Fn(usize, &mut [f32])) {
-        let Self { out, pitch, columns, rows, height } = self;
+        let Self { out, pitch, columns, rows, height, .. } = self;
         let at_once = if columns.len() > WIDEST { ROWS_AT_ONCE } else { height };
         for top in rows.clone().step_by(at_once) {
             for strip in columns.start / WIDEST..columns.end.div_ceil(WIDEST) {
@@ -95,8 +105,17 @@ pub(super) fn copy<S: Simd>(
 ) {
     let reader = |channel: usize| registers.reader(channels[channel]);
     match channels.len() {
-        0 => {}
-        1 => outlined!(m, lone(reader(0), to)),
+        count if count < 2 || to.plane.is_some() => outlined!(
+            m,
+            for channel in 0..count {
+                let (out, columns, rows) = (
+                    &mut to.out[channel * to.plane.unwrap_or(0)..],
+                    to.columns.clone(),
+                    to.rows.clone(),
+                );
+                lone(reader(channel), Destination { out, columns, rows, ..to });
+            }
+        ),
         2 => outlined!(m, few(per_axis!(2, channel => reader(channel)), to)),
         3 => outlined!(m, few(per_axis!(3, channel => reader(channel)), to)),
         4 => outlined!(m, few(per_axis!(4, channel => reader(channel)), to)),

@@ -120,6 +120,21 @@ fn one_point_has_the_bits_that_it_has_in_a_batch() {
 }
 
 #[test]
+fn planes_hold_the_same_bits() {
+    let view = View { window: Window { x: 21, y: 30, width: 270, height: 45 }, ..odd_view() };
+    for field in FIELDS {
+        let evaluator = Subject::of(field).evaluator(true, view.pixel());
+        let (samples, channels) = (render(&evaluator, &view), evaluator.channels());
+        let mut planes = vec![f32::NAN; samples.len()];
+        evaluator.render_planes(&view, &mut planes);
+        let rows = samples.chunks(270 * channels);
+        let apart = rows
+            .flat_map(|row| (0..channels).flat_map(|first| row[first..].iter().step_by(channels)));
+        assert!(apart.eq(&planes), "{field}");
+    }
+}
+
+#[test]
 fn windows_and_threads_change_no_bit() {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for field in FIELDS {
