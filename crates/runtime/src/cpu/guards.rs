@@ -40,7 +40,7 @@ pub(super) fn insert(tape: &mut Tape, may_be: impl Fn(Place, bool) -> bool) {
     let (coordinates, others): (Vec<_>, Vec<_>) = (0..instructions.len())
         .filter(|&index| demands[index].is_some())
         .partition(|&index| matches!(instructions[index], Instruction::Coordinate { .. }));
-    coordinates.iter().for_each(|&index| demands[index] = None);
+    coordinates.iter().for_each(|&index| demands[index] = Some(Conditions::new()));
     let mut nester =
         Nester { flow, demands, work, states: vec![State::Unseen; instructions.len()] };
     let order = nester.nest(&[coordinates, others].concat());

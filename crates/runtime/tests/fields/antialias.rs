@@ -173,18 +173,24 @@ fn warps_fade_as_in_the_reference_at_every_distance() {
     }
 }
 
-/// With a normal, screen derivatives are made from those along `uv`.
+/// With a normal, screen derivatives are made from those along `uv` or `position`, also inside
+/// a `repeat`.
 #[test]
 fn asking_for_the_normal_changes_no_colour() {
-    for name in ["brick", "cobbles", "pebbles", "mountains", "scales"] {
+    let (uv_steps, position_steps) =
+        ([[0.05, 0.02], [-0.01, 0.03]], [[0.04, 0.01, -0.03], [-0.02, 0.03, 0.05]]);
+    let solids = ["carrara", "planet", "gas_giant"];
+    for name in ["brick", "cobbles", "pebbles", "mountains", "scales"].into_iter().chain(solids) {
         let program = load(&recipe(name));
-        let view = View { region: [0.1, 0.2, 0.9, 0.5], ..View::new(12, 12) };
+        let view = View { region: [0.1, 0.2, 0.9, 0.5], z: 0.3, ..View::new(12, 12) };
         let [alone, together] = [&["color"][..], &["color", "normal"]].map(|outputs| {
             let specialized =
                 program.specialize(&Request::values(outputs.iter().copied(), true)).unwrap();
             let bindings = program.bindings();
             let mut reference = Reference::new(&specialized, &bindings);
-            let colour = |point| reference.evaluate(&point).into_iter().take(3);
+            let colour = |point| {
+                reference.evaluate(&Point { uv_steps, position_steps, ..point }).into_iter().take(3)
+            };
             pixels(&view).flat_map(colour).collect::<Vec<_>>()
         });
         let error = largest_error(&alone, &together);
