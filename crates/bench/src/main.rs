@@ -55,7 +55,8 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     for part in options.parts {
         match part {
-            Part::Images => images(&peer)?,
+            // quick-noise's grid mode is several times slower at 1024 than at 1000.
+            Part::Images => [USUAL.0, 1000].into_iter().try_for_each(|side| images(&peer, side))?,
             Part::Sizes => sizes(&peer)?,
             Part::Antialiasing => antialiasing()?,
             Part::Threads => {
@@ -68,10 +69,11 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn images(peer: &Peer) -> Result<()> {
-    let table = Table::new(["Image", "matgraph", "quick-noise", "Speed-up"]);
+fn images(peer: &Peer, side: u32) -> Result<()> {
+    let cases = Case::all((side, USUAL.1, USUAL.2))?;
+    let table = Table::new([&format!("{side} x {side}"), "matgraph", "quick-noise", "Speed-up"]);
     let (best, mut ratios) =
-        (best_of_each(2 * ROUNDS, &Case::all(USUAL)?, |case| case.beside(peer))?, Vec::new());
+        (best_of_each(2 * ROUNDS, &cases, |case| case.beside(peer))?, Vec::new());
     for (name, [ours, theirs]) in WORKLOADS.into_iter().zip(best) {
         ratios.push(theirs / ours);
         table.row([name.into(), figure(ours), figure(theirs), times(theirs / ours)]);
