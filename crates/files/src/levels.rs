@@ -9,6 +9,9 @@ use matgraph_ir::Interval;
 /// The floats that are converted side by side, since each step of the curve waits for the last.
 const GROUP: usize = 32;
 
+/// The channel that stays linear in an sRGB image.
+const ALPHA: usize = 3;
+
 /// How floats become integers.
 #[derive(Clone, Copy, Debug)]
 pub struct Levels {
@@ -22,6 +25,15 @@ impl Levels {
     /// What the lowest and highest levels stand for.
     pub fn range(self) -> Interval {
         if let Encoding::Linear(range) = self.encoding { range } else { Interval::UNIT }
+    }
+
+    /// Those of one channel, when it is converted alone.
+    pub(crate) fn of_channel(self, index: usize) -> Self {
+        if index == ALPHA {
+            Self { encoding: Encoding::Linear(self.range()), ..self }
+        } else {
+            self
+        }
     }
 
     pub(crate) fn bytes(self) -> usize {
@@ -70,7 +82,7 @@ impl<S: Simd> Quantizer<S> {
             low: low as f32,
             scale: (high - low).recip() as f32,
             limits: [(low - margin) as f32, (high + margin) as f32],
-            is_alpha: channel.simd_eq(3),
+            is_alpha: channel.simd_eq(ALPHA as u32),
             clipped: u32x16::splat(simd, 0),
         }
     }

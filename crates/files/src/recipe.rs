@@ -2,7 +2,6 @@
 
 use crate::Levels;
 use fearless_simd::{Level, dispatch};
-use matgraph_codegen::Encoding;
 
 /// The pixels that are converted together, few enough to stay in the nearest cache.
 const BATCH: usize = 256;
@@ -70,10 +69,7 @@ impl Recipe {
             let length = pixels.len() / count;
             for (index, (&channel, plane)) in self.channels.iter().zip(&mut planes).enumerate() {
                 let values = self.values(channel, samples, first, &mut floats[..length]);
-                let levels = self.levels.map(|levels| match index {
-                    3 => Levels { encoding: Encoding::Linear(levels.range()), ..levels },
-                    _ => levels,
-                });
+                let levels = self.levels.map(|levels| levels.of_channel(index));
                 clipped += store(levels, values, 1, plane[..length].as_flattened_mut());
             }
             dispatch!(Level::new(), _ => match count {

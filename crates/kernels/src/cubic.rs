@@ -85,8 +85,11 @@ impl<M: Machine, const D: usize, const C: usize> Column<M, D, C> {
         let is_high = |corner: usize, axis| (corner & 1 | corner >> 1 << 2) >> axis & 1 == 1;
         let mut shares = [weight; C];
         for axis in 0..D {
+            if axis == 1 {
+                continue;
+            }
             let fade = fade(m, cell.local[axis]).0;
-            for corner in 0..if axis == 1 { 0 } else { C } {
+            for corner in 0..C {
                 let high = shares[corner] * fade;
                 shares[corner] = if is_high(corner, axis) { high } else { shares[corner] - high };
             }

@@ -104,10 +104,14 @@ impl Painter for Renderer {
     }
 
     fn is_planar(&self) -> bool {
-        self.is_on_simd()
+        self.simd().is_some()
     }
 
     fn paint(&self, view: &View, samples: &mut [f32]) -> Result<()> {
-        Ok(self.render_as_computed(view, samples)?)
+        match self.simd() {
+            Some(engine) => engine(view.pixel()).render_planes(view, samples),
+            None => self.render(view, samples)?,
+        }
+        Ok(())
     }
 }

@@ -83,17 +83,11 @@ impl Renderer {
         !matches!(self.engine, Engine::Cpu(_) | Engine::Double)
     }
 
+    /// The SIMD engine for any pixel size, if that is the back end.
     #[cfg(feature = "bake")]
-    pub(crate) fn is_on_simd(&self) -> bool {
-        matches!(self.engine, Engine::Cpu(_))
-    }
-
-    /// Like [`render`](Self::render), but the SIMD engine leaves the channels of a row apart.
-    #[cfg(feature = "bake")]
-    pub(crate) fn render_as_computed(&self, view: &View, out: &mut [f32]) -> Result<(), Error> {
-        let Engine::Cpu(last) = &self.engine else { return self.render(view, out) };
-        self.bound(last, view.pixel()).render_planes(view, out);
-        Ok(())
+    pub(crate) fn simd(&self) -> Option<impl Fn([f64; 2]) -> Arc<cpu::Evaluator>> {
+        let Engine::Cpu(last) = &self.engine else { return None };
+        Some(|pixel| self.bound(last, pixel))
     }
 
     /// The number of floats for each sample.

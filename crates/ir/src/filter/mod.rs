@@ -92,9 +92,8 @@ impl Filter<'_> {
     /// The operands of the demanded derivatives along `space`.
     fn sloped_along(&self, space: Input, demanded: &[u8]) -> Vec<(Value, Mode)> {
         let source = self.rebuild.source;
-        let derivatives = source
-            .values()
-            .filter(|&value| source[value].op == Op::Derivative(Axis::along(space, 0)));
+        let is_along = |op| (0..3).any(|index| op == Op::Derivative(Axis::along(space, index)));
+        let derivatives = source.values().filter(|&value| is_along(source[value].op));
         let copies = derivatives
             .flat_map(|value| Mode::all_in(demanded[value.index()]).map(move |mode| (value, mode)));
         copies.flat_map(|(value, mode)| self.needs(value, mode)).collect()
@@ -108,9 +107,10 @@ impl Filter<'_> {
         let (source, other) =
             (self.rebuild.source, if space == Input::Uv { Reads::POSITION } else { Reads::UV });
         let node = &source[value];
-        let is_outermost = source.depth(node.scope) == matches!(node.op, Op::Carry(_)).into();
+        // A carried value lives inside its loop, but belongs to the scope around that.
+        let depth = source.depth(node.scope) - u32::from(matches!(node.op, Op::Carry(_)));
         self.modes.fades(value)
-            && is_outermost
+            && depth == 0
             && !matches!(node.op, Op::Kernel(_))
             && !node.reads.any(other)
     }

@@ -2,7 +2,7 @@
 //!
 //! The tile is a plane through the lattice. In a frame whose first axis follows its rows, a vertex
 //! has the closeness `radius² - along² - aside²`. A block of pixels sums the discs that touch it, of
-//! all octaves, in registers.
+//! all octaves, before it is stored.
 
 use super::canvas::{Canvas, Layer};
 use super::words::Words;
