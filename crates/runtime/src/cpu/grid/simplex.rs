@@ -14,7 +14,7 @@ use matgraph_kernels::{Exact, Lanes, Machine, hash, per_axis};
 use std::ops::Range;
 
 /// With fewer pixels than this for each vertex to try, going pixel by pixel is quicker.
-const FEWEST_PIXELS: f64 = 48.0;
+const FEWEST_PIXELS: f64 = 30.0;
 
 pub(super) fn suits(ramps: &[Ramp], tile: &Tile) -> bool {
     let vertices: f64 = ramps.iter().map(|ramp| ramp.extent(tile) + 2.0).product();
