@@ -52,10 +52,10 @@ pub fn gradient<M: Machine, const D: usize>(m: M, hash: M::U) -> [M::F; D] {
             match D {
                 1 => bits[0] = (hash & m.uint(SIGN | (DOUBLE - 1))) | two,
                 3 => {
+                    // The subtraction borrows from the sign of z if a third bit of the hash is set.
                     let x = (hash & m.uint(SIGN | DOUBLE)) | two;
-                    let y = m.shl(hash, 1) & m.uint(SIGN | DOUBLE);
-                    let z = (m.shl(hash, 2) & m.uint(SIGN)) ^ x ^ y;
-                    bits = [x, y | two, z, two];
+                    let y = m.shl(hash, 1) & m.uint(SIGN | TWO | DOUBLE);
+                    bits = [x, y | two, ((x ^ y) - two) | two, two];
                 }
                 _ => {
                     [bits[0], bits[1]] = planar(m, hash);
