@@ -83,6 +83,13 @@ pub trait Machine: Copy {
         false
     }
 
+    /// Whether `x` is not a number. This reads bits, because a shader compiler may assume that
+    /// every float is one.
+    #[inline(always)]
+    fn is_nan(self, x: Self::F) -> Self::B {
+        self.lt_uint(self.uint(0x7f80_0000), self.bits(x) & self.uint(0x7fff_ffff))
+    }
+
     /// `2^x`, for `x` in [-126, 127].
     #[inline(always)]
     fn exp2(self, x: Self::F) -> Self::F {

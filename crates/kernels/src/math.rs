@@ -153,12 +153,10 @@ pub fn atan2<M: Machine>(m: M, y: M::F, x: M::F) -> M::F {
     m.select(m.lt(y, zero), -angle, angle)
 }
 
-/// Turns an overflow into the largest float, and a NaN into 0. It reads bits, because a shader
-/// compiler may assume that neither occurs.
+/// Turns an overflow into the largest float, and a NaN into 0.
 #[inline(always)]
 pub fn finite<M: Machine>(m: M, x: M::F) -> M::F {
-    let is_nan = m.lt_uint(m.uint(0x7f80_0000), m.bits(x) & m.uint(0x7fff_ffff));
-    m.select(is_nan, m.float(0.0), m.clamp(x, -LARGEST, LARGEST))
+    m.select(m.is_nan(x), m.float(0.0), m.clamp(x, -LARGEST, LARGEST))
 }
 
 /// [`Machine::exp2`] where there is no instruction for it; relative error under 2e-7.

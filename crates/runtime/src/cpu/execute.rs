@@ -2,6 +2,7 @@
 
 use super::grid::{self, Suited};
 use super::lattice;
+use super::native::Routine;
 use super::operation::{self, Block};
 use super::output::{self, Destination};
 use super::registers::{Registers, SMALLEST, Vectors};
@@ -57,11 +58,10 @@ impl Source<'_> {
 
     /// Where the next batch is likely to be, for [`Registers::upcoming`].
     fn next_points(self) -> [usize; 2] {
+        const LINE: usize = size_of::<Line>();
         match self {
-            Self::Points(Points::Uv(points)) => [points.as_ptr_range().end.addr(), 2 * WIDEST],
-            Self::Points(Points::Position(points)) => {
-                [points.as_ptr_range().end.addr(), 3 * WIDEST]
-            }
+            Self::Points(Points::Uv(points)) => [points.as_ptr_range().end.addr(), 2 * LINE],
+            Self::Points(Points::Position(points)) => [points.as_ptr_range().end.addr(), 3 * LINE],
             Self::Tile(tile, _) => [std::ptr::from_ref(tile).addr(), 0],
             Self::Surface(points) => [points.as_ptr().addr(), 0],
         }
@@ -116,35 +116,58 @@ pub(super) fn run<S: Simd>(
     mut to: Destination,
 ) {
     let count = source.len();
-    let (mut instructions, mut last) = (&tape.instructions[..], None);
     if let Source::Tile(tile, suited) = source {
         registers.focus(0..count);
         if grid::run(m, tape, suited, tile, registers, &mut to) {
             return;
         }
-    } else if let [others @ .., Instruction::Native(routine)] = instructions
-        && matches!(tape.outputs[..], [only] if routine.outputs == [only])
-        && count == tape.block()
-    {
-        // A whole block of one channel is laid out as its register is.
-        (instructions, last) = (others, Some(routine));
     }
+    // Memory takes a store while a routine computes, but a copy has to wait for it.
+    let (instructions, last) = match (&tape.instructions[..], &tape.outputs[..]) {
+        ([others @ .., Instruction::Native(last)], [only]) if last.outputs == [*only] => {
+            (others, Some(last))
+        }
+        (all, _) => (all, None),
+    };
+    let whole = if last.is_some() { to.whole_strips() } else { 0 };
     if !tape.instructions.is_empty() {
         outlined!(
             m,
             for first in (0..count).step_by(tape.block()) {
                 registers.upcoming = [source.next_points(), to.stream(first, tape.outputs.len())];
                 let samples = first..count.min(first + tape.block());
-                run_block(m, instructions, &tape.atlas, registers, source, samples);
+                run_block(m, instructions, &tape.atlas, registers, source, samples.clone());
+                if let Some(routine) = last {
+                    finish_block(routine, registers, samples, whole, &mut to);
+                }
             }
         );
     }
-    match last {
-        Some(routine) => {
-            registers.upcoming[1] = [to.out.as_ptr_range().end.addr(), WIDEST];
-            routine.run(registers, Some(to.out));
+    if let Some(rest) = to.after(whole) {
+        output::copy(m, registers, &tape.outputs, rest);
+    }
+}
+
+/// Runs the routine that gives the only output, straight into the first `whole` strips.
+#[inline(always)]
+fn finish_block(
+    routine: &Routine,
+    registers: &mut Registers,
+    Range { mut start, end }: Range<usize>,
+    whole: usize,
+    to: &mut Destination,
+) {
+    let length = to.height * WIDEST;
+    while start < end {
+        let (index, top) = (start / length, start % length / WIDEST);
+        let (strip, mut stop) = ((index < whole).then(|| to.strip(index, top)), end);
+        if let Some(strip) = &strip {
+            stop = end.min((index + 1) * length);
+            registers.upcoming[1] = strip.next_stream(stop - start);
         }
-        None => output::copy(m, registers, &tape.outputs, to),
+        registers.focus(start..stop);
+        routine.run(registers, strip);
+        start = stop;
     }
 }
 

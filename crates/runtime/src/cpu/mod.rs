@@ -196,7 +196,7 @@ impl Evaluator {
             for tile_left in (left - left % width..right).step_by(width) {
                 let tile = Tile::new(view, shape, tile_left as u32, first_row - skipped_rows);
                 let (from, to) = (tile_left.max(left), (tile_left + width).min(right));
-                let out = &mut out[(from - left) * plane.map_or(self.channels(), |_| 1)..];
+                let out = &mut out[(from - left) * output::stride(plane, self.channels())..];
                 let (columns, rows) = (from - tile_left..to - tile_left, rows.clone());
                 let to = Destination { out, pitch, plane, columns, rows, height: tile.rows };
                 run(self.level.level, tape, registers, Source::Tile(&tile, suited), to);

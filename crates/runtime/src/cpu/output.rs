@@ -1,7 +1,7 @@
 //! Copies results out of their registers.
 
 use super::execute::outlined;
-use super::registers::{Reader, Registers, Vectors};
+use super::registers::{Reader, Registers, SMALLEST, Vectors};
 use super::tape::{Place, WIDEST};
 use fearless_simd::prelude::*;
 use matgraph_kernels::{Lanes, per_axis};
@@ -23,6 +23,27 @@ pub(super) struct Destination<'a> {
     pub rows: Range<usize>,
     /// The rows of the whole tile.
     pub height: usize,
+}
+
+/// The floats of [`WIDEST`] columns, from the top left on.
+pub(super) struct Strip<'a> {
+    pub out: &'a mut [f32],
+    /// The floats from the start of one row to the next.
+    pub pitch: usize,
+}
+
+impl Strip<'_> {
+    /// Where the results go that come after `samples` of these, for [`Registers::upcoming`]: further
+    /// on if rows touch, and otherwise in the next strip.
+    pub fn next_stream(&self, samples: usize) -> [usize; 2] {
+        let ahead = if self.pitch == WIDEST { samples } else { WIDEST };
+        [self.out.as_ptr().wrapping_add(ahead).addr(), self.pitch * size_of::<f32>()]
+    }
+}
+
+/// The floats from one sample of a row to the next. See [`Destination::plane`].
+pub(super) fn stride(plane: Option<usize>, channels: usize) -> usize {
+    if plane.is_some() { 1 } else { channels }
 }
 
 impl<'a> Destination<'a> {
@@ -48,9 +69,32 @@ impl<'a> Destination<'a> {
     pub fn stream(&self, first: usize, channels: usize) -> [usize; 2] {
         let (strip, row) = (first / WIDEST / self.height, first / WIDEST % self.height);
         let column = (strip * WIDEST).saturating_sub(self.columns.start);
-        let stride = if self.plane.is_some() { 1 } else { channels };
-        let offset = row.saturating_sub(self.rows.start) * self.pitch + column * stride;
-        [self.out.as_ptr().wrapping_add(offset).addr(), self.pitch]
+        let offset = row.saturating_sub(self.rows.start) * self.pitch
+            + column * stride(self.plane, channels);
+        [self.out.as_ptr().wrapping_add(offset).addr(), self.pitch * size_of::<f32>()]
+    }
+
+    /// How many strips of a lone channel, from the first on, are wanted in every sample that is run.
+    pub fn whole_strips(&self) -> usize {
+        let (strips, rows) =
+            (self.columns.end / WIDEST, self.height.next_multiple_of(SMALLEST / WIDEST));
+        let has_room = (rows - 1) * self.pitch + strips * WIDEST <= self.out.len();
+        if self.starts_tile() && self.rows.end == rows && has_room { strips } else { 0 }
+    }
+
+    /// One of those, from a row on.
+    pub fn strip(&mut self, index: usize, top: usize) -> Strip<'_> {
+        Strip { out: &mut self.out[top * self.pitch + index * WIDEST..], pitch: self.pitch }
+    }
+
+    /// What is left after some of those, if anything.
+    pub fn after(self, strips: usize) -> Option<Self> {
+        let columns = self.columns.start + strips * WIDEST..self.columns.end;
+        (!columns.is_empty()).then(|| Self {
+            out: &mut self.out[strips * WIDEST..],
+            columns,
+            ..self
+        })
     }
 
     /// `write` gives the floats of some samples of a line, `channels` for each, from a first one on.

@@ -47,7 +47,7 @@ pub(super) struct Registers<'a> {
     /// How many of them are not padding.
     occupied: usize,
     /// The points of the next batch and the results of this one: for each an address, which is
-    /// never read, and the words from one line of samples to the next. Native code prefetches them as it goes.
+    /// never read, and the bytes from one line of samples to the next. Native code prefetches them as it goes.
     pub upcoming: [[usize; 2]; 2],
     memory: PhantomData<&'a ()>,
 }
@@ -62,6 +62,16 @@ struct Bank {
 }
 
 impl Bank {
+    /// The bank of a place, and its index there.
+    #[inline(always)]
+    fn of(place: Place) -> (usize, usize) {
+        match place {
+            Place::Constant(index) => (0, index as usize),
+            Place::Register(index) => (1, index as usize),
+            Place::Batch(index) => (2, index as usize),
+        }
+    }
+
     /// The padding keeps the same sample of different registers out of one cache set.
     #[inline(always)]
     fn lines(count: usize, words: usize) -> usize {
@@ -138,11 +148,7 @@ impl Registers<'_> {
 
     #[inline(always)]
     pub fn reader(&self, place: Place) -> Reader<'_> {
-        let (bank, index) = match place {
-            Place::Constant(index) => (0, index as usize),
-            Place::Register(index) => (1, index as usize),
-            Place::Batch(index) => (2, index as usize),
-        };
+        let (bank, index) = Bank::of(place);
         let Bank { start, count, stride, mask } = self.banks[bank];
         assert!(index < count);
         // SAFETY: the bank holds `count` places.
@@ -159,6 +165,23 @@ impl Registers<'_> {
     #[inline(always)]
     pub fn constant(&self, place: Place) -> f32 {
         self.reader(place).words(0)[0]
+    }
+
+    /// The bytes in the current samples of a register, and where those of each start.
+    #[inline(always)]
+    pub fn addresses(&mut self) -> (usize, impl Fn(Place) -> *mut f32 + use<>) {
+        let (first, length) = (self.current.start, self.current.len());
+        let banks = self.banks.each_ref().map(|&Bank { start, count, stride, mask }| {
+            let has_room = (first & mask) + length <= mask + 1;
+            (start.as_ptr().wrapping_add(first & mask), if has_room { count } else { 0 }, stride)
+        });
+        let address = move |place| {
+            let (bank, index) = Bank::of(place);
+            let (start, count, stride) = banks[bank];
+            assert!(index < count);
+            start.wrapping_add(index * stride)
+        };
+        (length * size_of::<f32>(), address)
     }
 
     /// The current samples of a register.

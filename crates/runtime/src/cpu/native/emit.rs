@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 /// What the inputs and outputs of a routine are.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shape {
-    /// Rows of samples, which it loops over, in a tape with this many outputs. About `steps`
-    /// instructions run for each vector.
-    Rows { channels: usize, steps: usize },
+    /// Rows of samples, which it loops over. About `steps` instructions run for each vector. For each
+    /// line of samples, it prefetches this many cache lines of points and of results.
+    Rows { steps: usize, prefetches: [usize; 2] },
     /// The words of one sample.
     Sample,
 }
@@ -35,15 +35,17 @@ pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
     let mut encoder = Encoder { isa, code: Vec::with_capacity(8 * nodes.len()) };
     let nodes = if isa == Isa::Avx512 { logic::fused(nodes) } else { nodes };
     let window = window(isa);
-    let Shape::Rows { channels, steps } = shape else {
+    let Shape::Rows { steps, prefetches } = shape else {
         return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
     };
     let is_short = steps.max(unguarded(&nodes)) < SHORT && nodes.len() < 4 * SHORT;
     let vectors = if is_short { 2 } else { 1 };
     let start = encoder.start_loop();
-    let lines = (vectors * isa.bytes()).div_ceil(64);
-    encoder.prefetch(0, 3 * lines);
-    encoder.prefetch(1, channels.min(16) * lines);
+    for line in (0..vectors * isa.bytes()).step_by(64) {
+        for (stream, count) in prefetches.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            encoder.prefetch(stream, line, count);
+        }
+    }
     Emitter::new(overlapped(&interleaved(&nodes, vectors), window), encoder, shape)
         .run(|encoder| encoder.repeat(start, vectors * isa.bytes()))
 }

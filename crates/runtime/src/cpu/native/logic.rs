@@ -10,7 +10,7 @@ pub(super) fn integers(nodes: &[Node]) -> Vec<bool> {
     let mut all = Vec::with_capacity(nodes.len());
     for node in nodes {
         all.push(match *node {
-            Node::Binary(And | Or | Xor, [a, b]) => all[a as usize] || all[b as usize],
+            Node::Binary(And | AndNot | Or | Xor, [a, b]) => all[a as usize] || all[b as usize],
             Node::Binary(IntAdd | IntSub | IntMul | IntGt, _) | Node::Logic(..) => true,
             Node::Unary(operation, _) => {
                 matches!(operation, Unary::ToInt | Unary::Shl(_) | Unary::Shr(_))

@@ -33,23 +33,27 @@ pub(super) const IS_SUPPORTED: bool = cfg!(target_arch = "x86_64");
 struct Target {
     isa: Isa,
     constants: Vec<Line>,
-    channels: usize,
 }
 
 /// Replaces runs of instructions by routines. The registers of the tape must not be allocated yet.
 pub(super) fn compile(tape: &mut Tape, isa: Isa) {
-    let target =
-        Arc::new(Target { isa, constants: tape.constants.clone(), channels: tape.outputs.len() });
+    let target = Arc::new(Target { isa, constants: tape.constants.clone() });
     for grid in &mut tape.grid {
         grid.pixel_by_pixel.target = Some(target.clone());
     }
     let mut instructions = std::mem::take(&mut tape.instructions);
     let routines = cuts::routines(&instructions);
     let mut read_later: FxHashSet<_> = tape.outputs.iter().copied().collect();
-    for run in routines.chunk_by(|a, b| a == b).rev() {
+    // The longest routine spreads the prefetches out best. A tape with grid calls reads no points.
+    let runs = routines.chunk_by(|a, b| a == b);
+    let longest = runs.clone().filter(|run| run[0].is_some()).max_by_key(|run| run.len());
+    let prefetches = [if tape.grid.is_empty() { 3 } else { 0 }, tape.outputs.len().min(16)];
+    for run in runs.rev() {
         let mut own = instructions.split_off(instructions.len() - run.len());
+        let prefetches = if Some(run) == longest { prefetches } else { [0; 2] };
         if run[0].is_some()
-            && let Some(routine) = routine(&own, &target, |place| read_later.contains(&place))
+            && let Some(routine) =
+                routine(&own, &target, prefetches, |place| read_later.contains(&place))
         {
             own = Vec::from_iter(
                 (!routine.outputs.is_empty()).then(|| Instruction::Native(routine.into())),
@@ -71,7 +75,8 @@ pub(super) struct LoneCall {
 impl LoneCall {
     pub fn routine(&self, call: &Call) -> Option<&Routine> {
         let target = self.target.as_ref().filter(|_| IS_SUPPORTED)?;
-        let compile = || routine(&[Instruction::Call(call.clone().into())], target, |_| true);
+        let compile =
+            || routine(&[Instruction::Call(call.clone().into())], target, [0; 2], |_| true);
         self.routine.get_or_init(compile).as_ref()
     }
 }
@@ -92,6 +97,7 @@ pub(super) fn prepare(tape: &Tape) {
 fn routine(
     instructions: &[Instruction],
     target: &Target,
+    prefetches: [usize; 2],
     is_output: impl Fn(Place) -> bool,
 ) -> Option<Routine> {
     let trace = RefCell::new(Trace::new(target.isa == Isa::Avx512));
@@ -113,13 +119,7 @@ fn routine(
         }
     }
     let steps = instructions.iter().map(Instruction::steps).sum();
-    Routine::new(
-        nodes,
-        target.isa,
-        Shape::Rows { channels: target.channels, steps },
-        outputs,
-        inputs,
-    )
+    Routine::new(nodes, target.isa, Shape::Rows { steps, prefetches }, outputs, inputs)
 }
 
 /// Compiles a tape for points whole, unless it reads an image or is very long.

@@ -72,6 +72,7 @@ pub(super) fn interleaved(nodes: &[Node], vectors: usize) -> Vec<Node> {
 ///
 /// A real one then finds work within its own shorter view. A longer window needs more registers.
 pub(super) fn overlapped(nodes: &[Node], window: usize) -> Vec<Node> {
+    use Binary::*;
     let (mut starts, mut ends) = (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len()));
     // For each cycle, how many multipliers and adders are taken. There are two of each.
     let mut taken: Vec<[u8; 2]> = Vec::new();
@@ -89,14 +90,10 @@ pub(super) fn overlapped(nodes: &[Node], window: usize) -> Vec<Node> {
                 start = latest;
                 (&[], 0)
             }
-            Node::Unary(Unary::Sqrt, _) | Node::Binary(Binary::Div, _) => (&[0], 14),
-            Node::Fused(..) | Node::Binary(Binary::Mul | Binary::IntMul, _) => (&[0], 4),
-            Node::Select(_)
-            | Node::Logic(..)
-            | Node::Binary(
-                Binary::And | Binary::Or | Binary::Xor | Binary::IntAdd | Binary::IntSub,
-                _,
-            ) => (&[1, 0], 2),
+            Node::Unary(Unary::Sqrt, _) | Node::Binary(Div, _) => (&[0], 14),
+            Node::Fused(..) | Node::Binary(Mul | IntMul, _) => (&[0], 4),
+            Node::Select(_) | Node::Logic(..) => (&[1, 0], 2),
+            Node::Binary(And | AndNot | Or | Xor | IntAdd | IntSub, _) => (&[1, 0], 2),
             Node::Unary(..) | Node::Binary(..) => (&[1], 3),
         };
         while !units.is_empty() {

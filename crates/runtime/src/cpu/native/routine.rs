@@ -6,6 +6,7 @@
 use super::emit::{self, Emitted, Shape};
 use super::trace::Node;
 use super::x86::Isa;
+use crate::cpu::output::Strip;
 use crate::cpu::registers::{Registers, SMALLEST, Scratch, with_scratch};
 use crate::cpu::tape::{Line, Place, WIDEST};
 use memmap2::{Mmap, MmapMut};
@@ -85,7 +86,7 @@ impl Routine {
 
     /// The scratch memory that it needs: for spills, and for a table of its rows.
     fn lines(&self) -> usize {
-        let table = (self.outputs.len() + self.inputs.len()) * size_of::<usize>();
+        let table = (1 + self.outputs.len() + self.inputs.len()) * size_of::<usize>();
         self.code.spill_lines + table.div_ceil(size_of::<Line>())
     }
 
@@ -96,20 +97,25 @@ impl Routine {
 
     /// Runs over the current samples. Its first output goes to `direct` if there is one, and not
     /// to a register.
-    pub fn run(&self, registers: &mut Registers, direct: Option<&mut [f32]>) {
+    pub fn run(&self, registers: &mut Registers, direct: Option<Strip>) {
         with_scratch(&WORKSPACE, self.lines(), |workspace| {
             let (spills, table) = workspace.split_at_mut(self.code.spill_lines);
             let table = table.as_mut_ptr().cast::<*mut f32>();
-            let (mut bytes, mut direct) = (0, direct);
-            for (index, &place) in self.outputs.iter().chain(&self.inputs).enumerate() {
-                let own = registers.words(place);
-                let row = direct.take().map(|row| &mut row[..own.len()]).unwrap_or(own);
-                bytes = size_of_val(row);
-                // SAFETY: `lines` has room for the table.
-                unsafe { table.add(index).write(row.as_mut_ptr()) };
+            // SAFETY: `lines` has room for the table.
+            let enter = |index: usize, entry| unsafe { table.add(index).write(entry) };
+            let (bytes, address) = registers.addresses();
+            for (first, places) in [(1, &self.outputs), (1 + self.outputs.len(), &self.inputs)] {
+                (first..).zip(places).for_each(|(index, &place)| enter(index, address(place)));
             }
+            let mut gap = 0;
+            if let Some(Strip { out, pitch }) = direct {
+                let starts = (bytes / size_of::<Line>() - 1).strict_mul(pitch);
+                gap = pitch.strict_sub(WIDEST);
+                enter(1, out[..starts.strict_add(WIDEST)].as_mut_ptr());
+            }
+            enter(0, std::ptr::without_provenance_mut(gap * size_of::<f32>()));
             assert!(bytes > 0 && bytes.is_multiple_of(SMALLEST * size_of::<f32>()));
-            // SAFETY: each row has that many bytes, which is a whole number of trips.
+            // SAFETY: each row has that many bytes besides gaps, which is a whole number of trips.
             unsafe {
                 self.code.call(
                     table,

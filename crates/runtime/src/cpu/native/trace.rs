@@ -52,6 +52,8 @@ pub(super) enum Binary {
     Le,
     Eq,
     And,
+    /// `!a & b`.
+    AndNot,
     Or,
     Xor,
     IntAdd,
@@ -182,8 +184,28 @@ impl<'a> Recorder<'a> {
             | (Mul, _, Some(ONE))
             | (And, _, Some(u32::MAX)) => Vector(self, a),
             (Mul | And, _, Some(0)) | (Or, _, Some(u32::MAX)) => Vector(self, b),
+            (And | Or, _, None) if !self.fuses_logic() => Vector(self, self.join(operation, a, b)),
             _ => self.value(Node::Binary(operation, [a, b])),
         }
+    }
+
+    /// Moves negations out of an `And` or an `Or` by De Morgan's laws, since a choice drops them.
+    fn join(self, operation: Binary, a: Id, b: Id) -> Id {
+        use Binary::*;
+        let (operation, operands, is_negated) =
+            match (operation, self.unflipped(a, u32::MAX), self.unflipped(b, u32::MAX)) {
+                (_, (_, false), (_, false)) => (operation, [a, b], false),
+                (And, (a, true), (b, true)) => (Or, [a, b], true),
+                (_, (a, true), (b, true)) => (And, [a, b], true),
+                (And, (negated, true), (plain, _)) | (And, (plain, _), (negated, true)) => {
+                    (AndNot, [negated, plain], false)
+                }
+                (_, (negated, true), (plain, _)) | (_, (plain, _), (negated, true)) => {
+                    (AndNot, [plain, negated], true)
+                }
+            };
+        let joined = self.value::<false>(Node::Binary(operation, operands));
+        if is_negated { (!joined).1 } else { joined.1 }
     }
 
     /// A value without the flip of all `bits` that it ends in, and whether it had one.
@@ -201,6 +223,9 @@ impl<'a> Recorder<'a> {
             _ if yes == no => Vector(self, yes),
             (Some(holds), _) => Vector(self, if holds == 0 { no } else { yes }),
             (_, Some(0)) => self.binary(Binary::And, condition, yes),
+            _ if self.constant(yes) == Some(0) => {
+                self.value(Node::Binary(Binary::AndNot, [condition, no]))
+            }
             (_, Some(no)) if let Some(yes) = self.constant(yes) => {
                 let change = Vector(self, condition) & self.uint(yes ^ no);
                 Vector(self, (change ^ self.uint(no)).1)
@@ -288,6 +313,9 @@ impl<'a> Machine for Recorder<'a> {
     fn abs(self, x: Self::F) -> Self::F {
         self.binary(Binary::And, x.1, self.uint(!SIGN).1)
     }
+    fn is_nan(self, x: Self::F) -> Self::B {
+        !self.eq(x, x)
+    }
     fn lt_uint(self, a: Self::U, b: Self::U) -> Self::B {
         self.binary(Binary::IntGt, (b ^ self.uint(SIGN)).1, (a ^ self.uint(SIGN)).1)
     }
@@ -298,7 +326,8 @@ impl<'a> Machine for Recorder<'a> {
         self.choose(condition.1, yes.1, no.1)
     }
     fn shl(self, x: Self::U, bits: u32) -> Self::U {
-        self.value(Node::Unary(Unary::Shl(bits as u8), x.1))
+        // More units can add than can shift.
+        if bits == 1 { x + x } else { self.value(Node::Unary(Unary::Shl(bits as u8), x.1)) }
     }
     fn shr(self, x: Self::U, bits: u32) -> Self::U {
         self.value(Node::Unary(Unary::Shr(bits as u8), x.1))

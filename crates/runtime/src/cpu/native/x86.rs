@@ -174,9 +174,11 @@ impl Encoder {
             Binary::Min => (Opcode(0, 1, 0x5d), None),
             Binary::Max => (Opcode(0, 1, 0x5f), None),
             Binary::And if is_integer => (Opcode(1, 1, 0xdb), None),
+            Binary::AndNot if is_integer => (Opcode(1, 1, 0xdf), None),
             Binary::Or if is_integer => (Opcode(1, 1, 0xeb), None),
             Binary::Xor if is_integer => (Opcode(1, 1, 0xef), None),
             Binary::And => (Opcode(0, 1, 0x54), None),
+            Binary::AndNot => (Opcode(0, 1, 0x55), None),
             Binary::Or => (Opcode(0, 1, 0x56), None),
             Binary::Xor => (Opcode(0, 1, 0x57), None),
             Binary::IntAdd => (Opcode(1, 1, 0xfe), None),
@@ -255,21 +257,33 @@ impl Encoder {
 
     /// The vector some bytes past where the loop is in a row.
     pub fn row(&mut self, index: usize, bytes: usize) -> Operand {
-        self.general(&[0x8b], Pointer::Scratch as u8, Pointer::First, Some(8 * index));
+        let scratch = Pointer::Scratch as u8;
+        // The table starts with the gap after each line of the first row.
+        if index == 0 {
+            self.line_times(bytes, Pointer::First, 0);
+            self.general(&[0x03], scratch, Pointer::First, Some(8));
+        } else {
+            self.general(&[0x8b], scratch, Pointer::First, Some(8 + 8 * index));
+        }
         Operand::InRow(bytes)
     }
 
     /// Prefetches some cache lines of one of the upcoming streams.
-    pub fn prefetch(&mut self, stream: usize, lines: usize) {
-        let scratch = Pointer::Scratch as u8;
-        self.general(&[0x8b], scratch, Pointer::Offset, None);
-        self.general(&[0x0f, 0xaf], scratch, Pointer::Upcoming, Some(16 * stream + 8));
-        self.general(&[0xc1], 5, Pointer::Scratch, None);
-        self.code.push(4);
-        self.general(&[0x03], scratch, Pointer::Upcoming, Some(16 * stream));
+    pub fn prefetch(&mut self, stream: usize, bytes: usize, lines: usize) {
+        self.line_times(bytes, Pointer::Upcoming, 16 * stream + 8);
+        self.general(&[0x03], Pointer::Scratch as u8, Pointer::Upcoming, Some(16 * stream));
         for line in 0..lines {
             self.general(&[0x0f, 0x18], 2, Pointer::Scratch, Some(64 * line));
         }
+    }
+
+    /// Multiplies a number in memory by the index of the line some bytes past where the loop is.
+    fn line_times(&mut self, bytes: usize, base: Pointer, displacement: usize) {
+        let scratch = Pointer::Scratch as u8;
+        self.general(&[0x8d], scratch, Pointer::Offset, Some(bytes));
+        self.general(&[0xc1], 5, Pointer::Scratch, None);
+        self.code.push(6);
+        self.general(&[0x0f, 0xaf], scratch, base, Some(displacement));
     }
 
     /// Returns what [`repeat`](Self::repeat) needs.
