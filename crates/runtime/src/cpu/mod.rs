@@ -10,6 +10,7 @@ mod assemble;
 mod execute;
 mod grid;
 mod guards;
+mod image;
 mod lattice;
 mod level;
 mod native;
@@ -30,6 +31,7 @@ use assemble::Layout;
 use execute::Source;
 use fearless_simd::{Level, dispatch};
 use grid::Suited;
+use image::Image;
 use matgraph_ir::{Bindings, Flat, Specialized};
 use matgraph_kernels::Lanes;
 use output::Destination;
@@ -96,12 +98,6 @@ impl Evaluator {
             .get_or_init(|| compile(&self.flat, Layout::Image(self.pixel), self.level).into())
     }
 
-    /// Where most cells are too small for their grid paths, it is quicker to try none.
-    fn for_view(&self, view: &View) -> (&Tape, Suited) {
-        let (tape, suited) = (self.for_images(), Suited::new(self.for_images(), view));
-        (if 2 * suited.count() < tape.grid.len() { self.for_points() } else { tape }, suited)
-    }
-
     fn for_points(&self) -> &Tape {
         self.for_points.get_or_init(|| compile(&self.flat, Layout::Points, self.level).into())
     }
@@ -150,58 +146,11 @@ impl Evaluator {
         if out.is_empty() {
             return;
         }
-        let (window, (tape, suited)) = (view.window, self.for_view(view));
-        let [_, rows] = Tile::shape(view, tape.tile);
-        let row_length = window.width as usize * self.channels();
-        let head_rows = (rows - window.y % rows).min(window.height);
-        let (head, rest) = out.split_at_mut(head_rows as usize * row_length);
-        let strip = |(index, out): (usize, &mut [f32])| {
-            let first_row = if index == 0 {
-                window.y
-            } else {
-                window.y + head_rows + (index as u32 - 1) * rows
-            };
-            self.render_strip(tape, &suited, view, first_row, plane, out);
-        };
-        if is_parallel(view.samples()) {
-            rayon::iter::once(head)
-                .chain(rest.par_chunks_mut(rows as usize * row_length))
-                .enumerate()
-                .with_max_len(1)
-                .for_each(strip);
-        } else {
-            std::iter::once(head)
-                .chain(rest.chunks_mut(rows as usize * row_length))
-                .enumerate()
-                .for_each(strip);
-        }
-    }
-
-    /// Computes the rows of the window that lie in one row of tiles.
-    fn render_strip(
-        &self,
-        tape: &Tape,
-        suited: &Suited,
-        view: &View,
-        first_row: u32,
-        plane: Option<usize>,
-        out: &mut [f32],
-    ) {
-        let (shape, window) = (Tile::shape(view, tape.tile), view.window);
-        let (left, right) = (window.x as usize, window.x as usize + window.width as usize);
-        let (width, skipped_rows) = (shape[0] as usize, first_row % shape[1]);
-        let pitch = window.width as usize * self.channels();
-        let rows = skipped_rows as usize..skipped_rows as usize + out.len() / pitch;
-        Registers::with(tape, width * shape[1] as usize, |registers| {
-            for tile_left in (left - left % width..right).step_by(width) {
-                let tile = Tile::new(view, shape, tile_left as u32, first_row - skipped_rows);
-                let (from, to) = (tile_left.max(left), (tile_left + width).min(right));
-                let out = &mut out[(from - left) * output::stride(plane, self.channels())..];
-                let (columns, rows) = (from - tile_left..to - tile_left, rows.clone());
-                let to = Destination { out, pitch, plane, columns, rows, height: tile.rows };
-                run(self.level.level, tape, registers, Source::Tile(&tile, suited), to);
-            }
-        });
+        let suited = &Suited::new(self.for_images(), view);
+        // Where most cells are too small for their grid paths, it is quicker to try none.
+        let is_too_fine = 2 * suited.count() < self.for_images().grid.len();
+        let tape = if is_too_fine { self.for_points() } else { self.for_images() };
+        Image { level: self.level.level, tape, suited, view, plane }.render(out);
     }
 
     /// Computes a list of points.

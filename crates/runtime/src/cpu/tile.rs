@@ -50,6 +50,7 @@ pub(super) fn real(count: usize) -> f64 {
 }
 
 /// The least multiple of `step` that covers a length, or else `most`.
+#[inline(always)]
 fn fit(length: u32, most: usize, step: usize) -> u32 {
     length.clamp(1, most as u32).next_multiple_of(step as u32)
 }
@@ -63,12 +64,14 @@ impl Tile {
     pub const BAND: usize = 4;
 
     /// The columns and rows of a view's tiles. They do not depend on its window.
+    #[inline(always)]
     pub fn shape(view: &View, [columns, rows]: [usize; 2]) -> [u32; 2] {
         let [width, height] = view.size;
         [fit(width, columns, WIDEST), fit(height, rows, Self::BAND)]
     }
 
     /// The tile of a view whose top left pixel is given. It is smaller at the edges of the image.
+    #[inline(always)]
     pub fn new(view: &View, [columns, rows]: [u32; 2], left: u32, top: u32) -> Self {
         let ([u, v], [width, height]) = (view.uv(left, top), view.pixel());
         // A window may reach past the image.
@@ -88,11 +91,13 @@ impl Tile {
     }
 
     /// The same at the top left of a view, unless the image is smaller.
+    #[inline(always)]
     pub fn square_of(view: &View) -> Self {
         Self::new(view, Self::shape(view, [Self::SQUARE; 2]), 0, 0)
     }
 
     /// At most `columns` of its columns, from `left` on.
+    #[inline(always)]
     pub fn part(&self, left: usize, columns: usize) -> Self {
         let [u, v, z] = self.first;
         let first = [u + self.steps[0] * real(left), v, z];

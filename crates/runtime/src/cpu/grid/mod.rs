@@ -107,6 +107,7 @@ fn ramps(position: &[Affine], tile: &Tile) -> [Ramp; 3] {
 }
 
 /// Whether the cells of a call are large enough for its path.
+#[inline(always)]
 pub(super) fn suits(kernel: Kernel, position: &[Affine], tile: &Tile) -> bool {
     let ramps = &ramps(position, tile)[..position.len()];
     match kernel {
@@ -120,6 +121,7 @@ pub(super) fn suits(kernel: Kernel, position: &[Affine], tile: &Tile) -> bool {
 pub(super) struct Suited([u64; MOST_CALLS / 64]);
 
 impl Suited {
+    #[inline(always)]
     pub fn new(tape: &Tape, view: &View) -> Self {
         let (square, mut words) = (Tile::square_of(view), [0; _]);
         let (width, height) = (f64::from(view.size[0]), f64::from(view.size[1]));
