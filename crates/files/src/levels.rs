@@ -1,12 +1,10 @@
 //! Floats become sRGB colour or linear data, in 8 or 16 bits.
-//!
-//! No operation is fused, so every instruction set gives the same bytes.
 
-use fearless_simd::{Level, dispatch, f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*, u32x16};
 use matgraph_codegen::Encoding;
 use matgraph_ir::Interval;
 
-/// The floats that are converted side by side, since each step of the curve waits for the last.
+/// The floats that are converted together, whose levels fill a vector.
 const GROUP: usize = 32;
 
 /// The channel that stays linear in an sRGB image.
@@ -67,8 +65,27 @@ struct Quantizer<S: Simd> {
     scale: f32,
     /// The least and the greatest value that count as inside the range.
     limits: [f32; 2],
-    is_alpha: mask32x16<S>,
-    clipped: u32x16<S>,
+    toe: Toe<S>,
+    clipped: i32x16<S>,
+}
+
+/// The straight part of the sRGB curve.
+#[derive(Clone, Copy)]
+struct Toe<S: Simd> {
+    end: f32x16<S>,
+    slope: f32x16<S>,
+}
+
+impl<S: Simd> Toe<S> {
+    /// For pixels of this many channels. Alpha is straight all the way.
+    #[inline(always)]
+    fn new(simd: S, channels: usize) -> Self {
+        let is_alpha = |lane: usize| channels == ALPHA + 1 && lane % (ALPHA + 1) == ALPHA;
+        Self {
+            end: f32x16::from_fn(simd, |lane| if is_alpha(lane) { 1.0 } else { 0.003_130_8 }),
+            slope: f32x16::from_fn(simd, |lane| if is_alpha(lane) { 1.0 } else { 12.92 }),
+        }
+    }
 }
 
 impl<S: Simd> Quantizer<S> {
@@ -76,14 +93,13 @@ impl<S: Simd> Quantizer<S> {
     fn new(simd: S, levels: Levels, channels: usize) -> Self {
         let Interval { low, high } = levels.range();
         let margin = 1e-5 * (high - low);
-        let channel = u32x16::from_fn(simd, |lane| lane as u32 % 4 * u32::from(channels == 4));
         Self {
             levels,
             low: low as f32,
             scale: (high - low).recip() as f32,
             limits: [(low - margin) as f32, (high + margin) as f32],
-            is_alpha: channel.simd_eq(ALPHA as u32),
-            clipped: u32x16::splat(simd, 0),
+            toe: Toe::new(simd, channels),
+            clipped: i32x16::splat(simd, 0),
         }
     }
 
@@ -92,17 +108,15 @@ impl<S: Simd> Quantizer<S> {
         /// From here on floats are whole, so adding it leaves a rounded number in the low bits.
         const WHOLE: f32 = (1 << 23) as f32;
         let (first, second) = floats.split_at(GROUP / 2);
-        let mut units = [self.unit(first), self.unit(second)];
-        if self.levels.encoding == Encoding::Srgb {
-            let curved = encode_srgb(units);
-            units = [
-                self.is_alpha.select(units[0], curved[0]),
-                self.is_alpha.select(units[1], curved[1]),
-            ];
-        }
+        let [first, second] = [self.counted(first), self.counted(second)];
+        let [first, second] = if self.levels.encoding == Encoding::Srgb {
+            [encode_srgb(saturate(first), self.toe), encode_srgb(saturate(second), self.toe)]
+        } else {
+            [saturate((first - self.low) * self.scale), saturate((second - self.low) * self.scale)]
+        };
         let highest = if self.levels.sixteen_bits { 65535.0 } else { 255.0 };
-        let first: u32x16<S> = (units[0] * highest + WHOLE).bitcast();
-        let levels = first.narrow((units[1] * highest + WHOLE).bitcast());
+        let first: u32x16<S> = first.mul_add(highest, WHOLE).bitcast();
+        let levels = first.narrow(second.mul_add(highest, WHOLE).bitcast());
         if self.levels.sixteen_bits {
             (levels << 8 | levels >> 8).to_bytes().store_slice(bytes);
         } else {
@@ -111,42 +125,36 @@ impl<S: Simd> Quantizer<S> {
         }
     }
 
-    /// Where floats lie in the range, from 0 to 1. A NaN becomes 0.
+    /// Loads floats, and counts those that are outside the range.
     #[inline(always)]
-    fn unit(&mut self, floats: &[f32]) -> f32x16<S> {
-        let (simd, [least, most]) = (self.clipped.simd, self.limits);
-        let x = f32x16::from_slice(simd, floats);
-        self.clipped = (x.simd_lt(least) | x.simd_gt(most)).select(self.clipped + 1, self.clipped);
-        let unit = (x - self.low) * self.scale;
-        unit.simd_gt(0.0).select(unit, f32x16::splat(simd, 0.0)).min(1.0)
+    fn counted(&mut self, floats: &[f32]) -> f32x16<S> {
+        let (x, [least, most]) = (f32x16::from_slice(self.clipped.simd, floats), self.limits);
+        self.clipped -= (x.simd_lt(least) | x.simd_gt(most)).to_vector();
+        x
     }
+}
+
+/// A NaN becomes 0.
+#[inline(always)]
+fn saturate<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    let positive: f32x16<S> = (x.simd_gt(0.0).to_vector() & x.bitcast::<i32x16<S>>()).bitcast();
+    positive.min(1.0)
 }
 
 /// The sRGB curve on [0, 1], within 1e-6. Above its toe it is a polynomial in the fourth root,
 /// which interpolates it at Chebyshev nodes.
 #[inline(always)]
-fn encode_srgb<S: Simd>(linear: [f32x16<S>; 2]) -> [f32x16<S>; 2] {
-    const POWERS: [f64; 8] = [
-        -0.058_581_68,
-        0.125_506_08,
-        1.450_242_1,
-        -1.120_849_3,
-        1.146_515,
-        -0.833_786_52,
-        0.358_946_37,
-        -0.067_992_262,
-    ];
-    let roots = [linear[0].sqrt().sqrt(), linear[1].sqrt().sqrt()];
-    let mut curves = [f32x16::splat(linear[0].simd, POWERS[7] as f32); 2];
-    for power in (0..7).rev() {
-        for half in 0..2 {
-            curves[half] = curves[half] * roots[half] + POWERS[power] as f32;
-        }
+fn encode_srgb<S: Simd>(linear: f32x16<S>, toe: Toe<S>) -> f32x16<S> {
+    const EVEN: [f32; 4] = [-0.058_581_68, 1.450_242_1, 1.146_515, 0.358_946_37];
+    const ODD: [f32; 4] = [0.125_506_08, -1.120_849_3, -0.833_786_5, -0.067_992_26];
+    #[inline(always)]
+    fn cubic<S: Simd>(x: f32x16<S>, [a, b, c, d]: [f32; 4]) -> f32x16<S> {
+        x.mul_add(d, c).mul_add(x, b).mul_add(x, a)
     }
-    for half in 0..2 {
-        curves[half] = linear[half].simd_le(0.003_130_8).select(linear[half] * 12.92, curves[half]);
-    }
-    curves
+    // Its even and odd powers need only the first root, and so do not wait for the second.
+    let root = linear.sqrt();
+    let curve = cubic(root, ODD).mul_add(root.sqrt(), cubic(root, EVEN));
+    linear.simd_le(toe.end).select(linear * toe.slope, curve)
 }
 
 #[cfg(test)]
@@ -157,7 +165,7 @@ mod tests {
     fn the_curve_is_srgb() {
         for linear in (0..=1f32.to_bits()).rev().step_by(997).map(f32::from_bits) {
             let exact = matgraph_ir::color::encode_srgb(linear.into());
-            let curved = dispatch!(Level::new(), simd => encode_srgb([f32x16::splat(simd, linear); 2])[1][0]);
+            let curved = dispatch!(Level::new(), simd => encode_srgb(f32x16::splat(simd, linear), Toe::new(simd, 1))[0]);
             assert!((f64::from(curved) - exact).abs() < 1e-6, "at {linear}");
         }
     }

@@ -123,14 +123,16 @@ fn paeth(above: &[u8], row: &[u8], pixel: usize, out: &mut [u8]) {
     // Left of the picture all is black, so the first pixel is nearest to the one above.
     let (first, out) = out.split_at_mut(pixel);
     (0..pixel).for_each(|index| first[index] = row[index].wrapping_sub(above[index]));
+    // `abs_diff` would widen bytes to words.
+    let distance = |a: u8, b: u8| a.max(b) - a.min(b);
     let length = out.len();
     let (lefts, corners) = (&row[..length], &above[..length]);
     let (bytes, ups) = (&row[pixel..][..length], &above[pixel..][..length]);
     for index in 0..length {
         let (left, up, corner) = (lefts[index], ups[index], corners[index]);
-        let (to_left, to_up) = (up.abs_diff(corner), left.abs_diff(corner));
+        let (to_left, to_up) = (distance(up, corner), distance(left, corner));
         let to_corner =
-            if (left < corner) == (up < corner) { u8::MAX } else { to_left.abs_diff(to_up) };
+            if (left < corner) == (up < corner) { u8::MAX } else { distance(to_left, to_up) };
         let other = if to_up <= to_corner { up } else { corner };
         let nearest = if to_left <= to_up.min(to_corner) { left } else { other };
         out[index] = bytes[index].wrapping_sub(nearest);
