@@ -5,12 +5,16 @@
 
 use crate::kernel::Results;
 use crate::range::Intervals;
+use crate::twins::{PROBE, Twins};
 use crate::walk::{Domain, Walk, Wide};
 use crate::{
-    Bindings, Builder, Field, Graph, Input, Interval, Kernel, Kind, Point, Prim, Schedule, Site,
-    Specialized, Step, Value,
+    Atlas, Bindings, Builder, Field, Graph, Input, Interval, Kernel, Kind, Point, Prim, Schedule,
+    Site, Specialized, Step, Value,
 };
 use smallvec::SmallVec;
+
+/// The size of the probe on a surface.
+const TYPICAL_PIXEL: f64 = 1e-3;
 
 /// A graph of scalar primitives and kernels. Its only vectors are inputs, and
 /// the operands and fields of kernels.
@@ -23,7 +27,7 @@ pub struct Flat {
     /// Each component of each output.
     pub channels: Vec<Value>,
     /// What its texels are fetched from.
-    pub atlas: std::sync::Arc<crate::Atlas>,
+    pub atlas: std::sync::Arc<Atlas>,
 }
 
 impl Flat {
@@ -39,17 +43,24 @@ impl Flat {
 impl Specialized {
     /// Flattens for samples that face along `z` and are `pixel` wide and high.
     pub fn flatten(&self, bindings: &Bindings, pixel: [f64; 2]) -> Flat {
-        self.flatten_with(bindings, Some(Point::at([0.0; 3]).with_pixel(pixel)))
+        self.flatten_with(bindings, pixel, false)
     }
 
     /// Flattens for samples that each have their own normal and pixel.
     pub fn flatten_for_surface(&self, bindings: &Bindings) -> Flat {
-        self.flatten_with(bindings, None)
+        self.flatten_with(bindings, [TYPICAL_PIXEL; 2], true)
     }
 
-    fn flatten_with(&self, bindings: &Bindings, point: Option<Point>) -> Flat {
-        let (b, intervals) = (Builder::default(), Intervals::anywhere());
-        let mut domain = Scalars { b, intervals, bindings, point };
+    fn flatten_with(&self, bindings: &Bindings, pixel: [f64; 2], is_surface: bool) -> Flat {
+        let mut domain = Scalars {
+            b: Builder::default(),
+            intervals: Intervals::anywhere(),
+            twins: Twins::default(),
+            bindings,
+            atlas: &self.atlas,
+            probe: Point::at(PROBE).with_pixel(pixel),
+            is_surface,
+        };
         domain.b.reserve(self.graph.size());
         let mut values = vec![[Bounded::default(); 4]; self.graph.size()];
         Walk {
@@ -67,32 +78,41 @@ impl Specialized {
     }
 }
 
-/// A value of the flat graph, and bounds that it keeps.
+/// A value of the flat graph, bounds that it keeps, and what it is at the [`PROBE`].
 #[derive(Clone, Copy, Default)]
 struct Bounded {
     value: Value,
     range: Interval,
+    probed: f64,
 }
 
 struct Scalars<'a> {
     b: Builder,
     intervals: Intervals<'a>,
+    twins: Twins,
     bindings: &'a Bindings,
-    /// The normal and the pixel, if all samples share them.
-    point: Option<Point>,
+    atlas: &'a Atlas,
+    /// All samples share its normal and its pixel, unless they are on a surface.
+    probe: Point,
+    is_surface: bool,
 }
 
 impl Scalars<'_> {
     /// `range` gives the bounds, unless the value is a constant.
-    fn bounded(&mut self, value: Value, range: impl FnOnce(&mut Intervals) -> Interval) -> Bounded {
+    fn bounded(
+        &mut self,
+        value: Value,
+        probed: f64,
+        range: impl FnOnce(&mut Intervals) -> Interval,
+    ) -> Bounded {
         if let Some([number, ..]) = self.b.constant(value) {
-            return Bounded { value, range: Interval::only(number) };
+            return Bounded { value, range: Interval::only(number), probed: number };
         }
         let range = range(&mut self.intervals);
         if range.is_point() {
             return self.number(self.b.ty(value).kind, range.low);
         }
-        Bounded { value, range }
+        Bounded { value, range, probed }
     }
 }
 
@@ -101,19 +121,20 @@ impl Domain for Scalars<'_> {
 
     fn number(&mut self, kind: Kind, number: f64) -> Bounded {
         let value = self.b.numbers(kind, &[number]);
-        self.bounded(value, |_| Interval::only(number))
+        self.bounded(value, number, |_| Interval::only(number))
     }
 
     fn input(&mut self, input: Input, component: usize) -> Bounded {
-        let value = match (input, &self.point) {
-            (Input::Time, _) => self.b.float(self.bindings.time),
-            (Input::Uv | Input::Position, _) | (_, None) => {
-                let whole = self.b.input(input);
-                self.b.component(whole, component)
-            }
-            (_, Some(point)) => self.b.float(point.input(input, component, self.bindings.time)),
+        let probed = self.probe.input(input, component, self.bindings.time);
+        let varies = matches!(input, Input::Uv | Input::Position)
+            || (self.is_surface && input != Input::Time);
+        let value = if varies {
+            let whole = self.b.input(input);
+            self.b.component(whole, component)
+        } else {
+            self.b.float(probed)
         };
-        self.bounded(value, |_| Interval::ANY)
+        self.bounded(value, probed, |_| Interval::ANY)
     }
 
     fn param(&mut self, index: usize, kind: Kind, component: usize) -> Bounded {
@@ -122,12 +143,13 @@ impl Domain for Scalars<'_> {
 
     fn prim(&mut self, prim: Prim, operands: [Bounded; 3]) -> Bounded {
         let value = self.b.prim(prim, &operands.map(|x| x.value)[..prim.operands().len()]);
-        self.bounded(value, |intervals| intervals.prim(prim, operands.map(|x| x.range)))
+        let probed = prim.eval(operands.map(|x| x.probed));
+        self.bounded(value, probed, |intervals| intervals.prim(prim, operands.map(|x| x.range)))
     }
 
     fn square(&mut self, x: Bounded) -> Bounded {
         let value = self.b.mul(x.value, x.value);
-        self.bounded(value, |intervals| intervals.square(x.range))
+        self.bounded(value, x.probed * x.probed, |intervals| intervals.square(x.range))
     }
 
     fn kernel(
@@ -141,19 +163,25 @@ impl Domain for Scalars<'_> {
         let args: SmallVec<[_; 4]> = operands.iter().map(whole).collect();
         let (call, (position, width)) = (b.kernel(kernel, &args), operands[0]);
         let ranges = self.intervals.kernel(kernel, &[(position.map(|x| x.range), width)], fields);
-        let split = |(&field, ranges): (_, [Interval; 4])| {
+        let probed: SmallVec<[_; 4]> =
+            operands.iter().map(|(parts, width)| (parts.map(|x| x.probed), *width)).collect();
+        let twin = self.twins.find(b, call, &probed[0].0[..width]);
+        let split = |((&field, ranges), probed): ((_, [Interval; 4]), [f64; 4])| {
             let whole = b.field(call, field);
             [0, 1, 2, 3].map(|index| {
                 let index = index.min(b.width(whole) - 1);
-                Bounded { value: b.component(whole, index), range: ranges[index] }
+                let own = b.component(whole, index);
+                let value = twin.map_or(own, |twin| twin.or_else(b, field, index, own));
+                Bounded { value, range: ranges[index], probed: probed[index] }
             })
         };
-        fields.iter().zip(ranges).map(split).collect()
+        fields.iter().zip(ranges).zip(kernel.eval(&probed, fields)).map(split).collect()
     }
 
     fn texel(&mut self, operands @ [x, y, _]: [Bounded; 3], channel: usize) -> Bounded {
         let value = self.b.push(crate::Op::Texel(channel), &[x.value, y.value], crate::Type::FLOAT);
-        self.bounded(value, |intervals| intervals.texel(operands.map(|x| x.range), channel))
+        let probed = self.atlas.fetch(x.probed, y.probed, channel);
+        self.bounded(value, probed, |intervals| intervals.texel(operands.map(|x| x.range), channel))
     }
 
     fn may_hold(&mut self, condition: Bounded) -> bool {

@@ -26,6 +26,7 @@ mod scopes;
 mod specialize;
 pub mod tile;
 mod trace;
+mod twins;
 mod types;
 mod walk;
 

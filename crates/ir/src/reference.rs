@@ -110,6 +110,16 @@ impl<'a> Reference<'a> {
     }
 }
 
+impl Kernel {
+    /// Some fields of a call, in double precision.
+    pub(crate) fn eval(self, operands: &[Wide<f64>], fields: &[Field]) -> Results<f64> {
+        let mut floats: SmallVec<[_; 4]> = operands.iter().map(|(numbers, _)| *numbers).collect();
+        let salt = floats.remove(1).map(|word| Wrapping(word as u32));
+        let (dimensions, multipliers) = (operands[0].1, CHANNEL.map(Wrapping));
+        self.run(Exact, &Operands { dimensions, floats: &floats, salt, multipliers }, fields)
+    }
+}
+
 /// What stands in for float32 rounding.
 enum Error {
     None,
@@ -181,18 +191,7 @@ impl Domain for Doubles<'_> {
 
     fn kernel(&mut self, kernel: Kernel, operands: &[Wide<f64>], fields: &[Field]) -> Results<f64> {
         self.visits.push(self.site);
-        let mut floats: SmallVec<[_; 4]> = operands.iter().map(|(numbers, _)| *numbers).collect();
-        let salt = floats.remove(1).map(|word| Wrapping(word as u32));
-        let mut results = kernel.run(
-            Exact,
-            &Operands {
-                dimensions: operands[0].1,
-                floats: &floats,
-                salt,
-                multipliers: CHANNEL.map(Wrapping),
-            },
-            fields,
-        );
+        let mut results = kernel.eval(operands, fields);
         for (field, result) in fields.iter().zip(&mut results) {
             if matches!(field, Field::Value(_) | Field::Slope(_)) {
                 *result = result.map(|x| self.shaken(x, 1.0));

@@ -48,6 +48,12 @@ fn an_exact_output_shares_its_noise_with_a_filtered_one() {
 }
 
 #[test]
+fn a_noise_behind_a_warp_is_repeated_only_where_the_warp_has_faded() {
+    let field = "'noise(uv * 2 + noise(uv * uv), seed=1)'";
+    assert_eq!(outline(&format!("value: {field}, height: {field}")), "..(.)");
+}
+
+#[test]
 fn only_a_long_tape_is_cut_into_several_routines() {
     let routines = |height: &str| {
         let mut tape = tape(&format!("height: '{height}'"));
