@@ -145,7 +145,7 @@ fn saturate<S: Simd>(x: f32x16<S>) -> f32x16<S> {
 /// which interpolates it at Chebyshev nodes.
 #[inline(always)]
 fn encode_srgb<S: Simd>(linear: f32x16<S>, toe: Toe<S>) -> f32x16<S> {
-    const EVEN: [f32; 4] = [-0.058_581_68, 1.450_242_1, 1.146_515, 0.358_946_37];
+    const EVEN: [f32; 4] = [-0.058_581_68, 1.450_242, 1.146_515, 0.358_946_37];
     const ODD: [f32; 4] = [0.125_506_08, -1.120_849_3, -0.833_786_5, -0.067_992_26];
     #[inline(always)]
     fn cubic<S: Simd>(x: f32x16<S>, [a, b, c, d]: [f32; 4]) -> f32x16<S> {
