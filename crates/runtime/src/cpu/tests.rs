@@ -50,7 +50,8 @@ fn an_exact_output_shares_its_noise_with_a_filtered_one() {
 #[test]
 fn a_noise_behind_a_warp_is_repeated_only_where_the_warp_has_faded() {
     let field = "'noise(uv * 2 + noise(uv * uv), seed=1)'";
-    assert_eq!(outline(&format!("value: {field}, height: {field}")), "..(.)");
+    // One of the guards is for the fade of that noise itself.
+    assert_eq!(outline(&format!("value: {field}, height: {field}")), "..((.))");
 }
 
 #[test]

@@ -102,6 +102,26 @@ fn cells_of_any_size_match_the_reference() {
     }
 }
 
+/// The warp is whole on the left, where the two calls share their results, and fades on the right.
+#[test]
+fn a_filtered_output_and_its_exact_twin_match_the_reference() {
+    for field in ["noise(P, seed=1)", "cellular(P).f2", "gradient(noise(P, seed=1)).y * 0.02"] {
+        let field = field.replace('P', "uv * 2 + noise(uv * vec2(pow(uv.x, 12) * 3, 1))");
+        let program = load(&format!("outputs: {{ value: '{field}', height: '{field}' }}"));
+        let both = program.specialize(&Request::values(["value", "height"], true)).unwrap();
+        let (bindings, view) = (program.bindings(), View::new(128, 128));
+        let image = render(&Evaluator::new(&both, &bindings, view.pixel()), &view);
+        let mut reference = Reference::new(&both, &bindings);
+        let exact: Vec<_> = pixels(&view).flat_map(|point| reference.evaluate(&point)).collect();
+        assert!(
+            exact.chunks(2).any(|pair| (pair[0] - pair[1]).abs() > 0.01),
+            "{field} never fades"
+        );
+        let error = largest_error(&image, &exact);
+        assert!(error < 5e-5, "{field} is off by {error}");
+    }
+}
+
 #[test]
 fn one_point_has_the_bits_that_it_has_in_a_batch() {
     // So many values are live at once that some have to leave their registers.
