@@ -65,7 +65,8 @@ struct Quantizer<S: Simd> {
     scale: f32,
     /// The least and the greatest value that count as inside the range.
     limits: [f32; 2],
-    toe: Toe<S>,
+    /// Linear data has no curve.
+    toe: Option<Toe<S>>,
     clipped: i32x16<S>,
 }
 
@@ -98,7 +99,11 @@ impl<S: Simd> Quantizer<S> {
             low: low as f32,
             scale: (high - low).recip() as f32,
             limits: [(low - margin) as f32, (high + margin) as f32],
-            toe: Toe::new(simd, channels),
+            toe: if levels.encoding == Encoding::Srgb {
+                Some(Toe::new(simd, channels))
+            } else {
+                None
+            },
             clipped: i32x16::splat(simd, 0),
         }
     }
@@ -109,8 +114,8 @@ impl<S: Simd> Quantizer<S> {
         const WHOLE: f32 = (1 << 23) as f32;
         let (first, second) = floats.split_at(GROUP / 2);
         let [first, second] = [self.counted(first), self.counted(second)];
-        let [first, second] = if self.levels.encoding == Encoding::Srgb {
-            [encode_srgb(saturate(first), self.toe), encode_srgb(saturate(second), self.toe)]
+        let [first, second] = if let Some(toe) = self.toe {
+            [encode_srgb(saturate(first), toe), encode_srgb(saturate(second), toe)]
         } else {
             [saturate((first - self.low) * self.scale), saturate((second - self.low) * self.scale)]
         };
