@@ -14,6 +14,8 @@ const RUSTFLAGS = [
   "-Ctarget-feature=+simd128",
   // As much as the main thread of the native command has.
   `-Clink-arg=-zstack-size=${8 << 20}`,
+  // The engine adds the code that it compiles to the table of functions.
+  "-Clink-arg=--growable-table",
   // Panics name source files, and the package should not say where it was built.
   `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
 ];

@@ -2,4 +2,5 @@
 
 export * from "./command.test.js";
 export * from "./api.test.js";
+export * from "./compiled.test.js";
 export * from "./vite.test.js";

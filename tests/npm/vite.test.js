@@ -103,6 +103,10 @@ test("a built page samples what the native command does, and compiles at run tim
     }, output);
     for (const values of found) assertClose(values, expected);
   }
+  // A grid this large runs as compiled code.
+  const large = ["materials/ground.yaml", "--output", "height", "--size", "400", "--antialias", "off"];
+  const heights = await page.evaluate(() => [...app.ground.evaluator("height").grid({ width: 400 })]);
+  assertClose(heights, native("render", ...large));
   const drawn = await page.evaluate(async () => {
     const material = await app.parse("outputs: { color: [0, 1, 0] }");
     return app.draw(material.three(app.THREE).createUnlitMaterial());

@@ -357,10 +357,6 @@ impl<'a> Machine for Tracer<'a> {
         self.function([name, "vertex"], cell, |cell| [body(cell)])[0]
     }
 
-    fn adjacent<S: State<Self::F>>(self, state: S, body: impl Fn(Self::F, S) -> S) -> S {
-        self.outward(1, state, body)
-    }
-
     fn outward<S: State<Self::F>>(
         self,
         radius: u32,

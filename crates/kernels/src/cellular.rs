@@ -37,14 +37,16 @@ impl Metric {
     /// The measure of a whole vector.
     #[inline(always)]
     pub fn measure<M: Machine, const D: usize>(self, m: M, v: [M::F; D]) -> M::F {
-        if self == Self::Euclidean {
-            return m.dot(v, v);
-        }
-        let mut measure = m.abs(v[0]);
-        for axis in 1..D {
-            measure = self.extend(m, measure, v[axis]);
-        }
-        measure
+        apart!(m, {
+            if self == Self::Euclidean {
+                return m.dot(v, v);
+            }
+            let mut measure = m.abs(v[0]);
+            for axis in 1..D {
+                measure = self.extend(m, measure, v[axis]);
+            }
+            measure
+        })
     }
 
     /// The distance that has this measure.
@@ -56,18 +58,20 @@ impl Metric {
     /// The distance to a feature, and its slope as the point moves.
     #[inline(always)]
     fn sample<M: Machine, const D: usize>(self, m: M, feature: Found<M::F, D>) -> Sample<M::F, D> {
-        let (value, to) = (self.distance(m, feature.measure), feature.to);
-        let slope = match self {
-            Self::Euclidean => {
-                let inverse = m.div(m.float(-1.0), m.max(value, m.float(1e-12)));
-                per_axis!(D, axis => to[axis] * inverse)
-            }
-            Self::Manhattan => per_axis!(D, axis => -math::sign(m, to[axis])),
-            Self::Chebyshev => per_axis!(D, axis => {
-                m.select(m.lt(m.abs(to[axis]), value), m.float(0.0), -math::sign(m, to[axis]))
-            }),
-        };
-        Sample { value, slope }
+        apart!(m, {
+            let (value, to) = (self.distance(m, feature.measure), feature.to);
+            let slope = match self {
+                Self::Euclidean => {
+                    let inverse = m.div(m.float(-1.0), m.max(value, m.float(1e-12)));
+                    per_axis!(D, axis => to[axis] * inverse)
+                }
+                Self::Manhattan => per_axis!(D, axis => -math::sign(m, to[axis])),
+                Self::Chebyshev => per_axis!(D, axis => {
+                    m.select(m.lt(m.abs(to[axis]), value), m.float(0.0), -math::sign(m, to[axis]))
+                }),
+            };
+            Sample { value, slope }
+        })
     }
 }
 
@@ -84,8 +88,10 @@ pub fn feature<M: Machine, const D: usize>(
     jitter: M::F,
     middle: [M::F; D],
 ) -> [M::F; D] {
-    let spread = jitter * m.float(0.5 * INSET / hash::INT_RANGE);
-    per_axis!(D, axis => m.fma(m.to_float(key * m.uint(hash::CHANNEL[axis])), spread, middle[axis]))
+    apart!(m, {
+        let spread = jitter * m.float(0.5 * INSET / hash::INT_RANGE);
+        per_axis!(D, axis => m.fma(m.to_float(key * m.uint(hash::CHANNEL[axis])), spread, middle[axis]))
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -97,9 +103,11 @@ struct Found<F, const D: usize> {
 impl<F: Copy, const D: usize> Found<F, D> {
     #[inline(always)]
     fn or_closer<M: Machine<F = F>>(self, m: M, other: Self) -> Self {
-        let closer = m.lt(other.measure, self.measure);
-        let to = per_axis!(D, axis => m.select(closer, other.to[axis], self.to[axis]));
-        Self { measure: m.min(self.measure, other.measure), to }
+        apart!(m, {
+            let closer = m.lt(other.measure, self.measure);
+            let to = per_axis!(D, axis => m.select(closer, other.to[axis], self.to[axis]));
+            Self { measure: m.min(self.measure, other.measure), to }
+        })
     }
 }
 
@@ -315,9 +323,11 @@ impl<'a, M: Machine, const D: usize> Cellular<'a, M, D> {
 
     #[inline(always)]
     fn to_feature(&self, steps: [M::F; D]) -> [M::F; D] {
-        let m = self.lattice.m;
-        let key = self.lattice.neighbor_key(&self.cell, steps);
-        let middle = per_axis!(D, axis => steps[axis] + self.to_middle[axis]);
-        m.vector("to_feature", feature(m, key, self.jitter, middle))
+        apart!(self.lattice.m, {
+            let m = self.lattice.m;
+            let key = self.lattice.neighbor_key(&self.cell, steps);
+            let middle = per_axis!(D, axis => steps[axis] + self.to_middle[axis]);
+            m.vector("to_feature", feature(m, key, self.jitter, middle))
+        })
     }
 }

@@ -19,9 +19,11 @@ pub type Value<M, const D: usize> = Cubic<M, D, false>;
 /// The quintic that goes from 0 to 1 with two vanishing derivatives at each end, and its slope.
 #[inline(always)]
 pub fn fade<M: Machine>(m: M, t: M::F) -> (M::F, M::F) {
-    let quadratic = m.fma(m.fma(t, m.float(6.0), m.float(-15.0)), t, m.float(10.0));
-    let hump = m.fma(-t, t, t);
-    (t * t * t * quadratic, hump * hump * m.float(30.0))
+    apart!(m, {
+        let quadratic = m.fma(m.fma(t, m.float(6.0), m.float(-15.0)), t, m.float(10.0));
+        let hump = m.fma(-t, t, t);
+        (t * t * t * quadratic, hump * hump * m.float(30.0))
+    })
 }
 
 impl<M: Machine, const D: usize, const SLOPED: bool> Noise<M, D> for Cubic<M, D, SLOPED> {
@@ -169,29 +171,37 @@ impl<'a, M: Machine, const D: usize, const SLOPED: bool> Channel<'a, M, D, SLOPE
 
     #[inline(always)]
     fn corner(&self, corner: usize) -> Blend<M::F, D> {
-        let (m, hash) = (self.m, self.cube.keys[corner] * self.multiplier);
-        let zero = [m.float(0.0); D];
-        if !SLOPED {
-            return Blend { value: m.name("corner", m.to_float(hash)), gradient: zero, rise: zero };
-        }
-        let gradient = m.vector("gradient", hash::gradient::<M, D>(m, hash));
-        let offset =
-            per_axis!(D, axis => self.cube.local[axis] - m.float((corner >> axis & 1) as f64));
-        Blend { value: m.name("corner", m.dot(gradient, offset)), gradient, rise: zero }
+        apart!(self.m, {
+            let (m, hash) = (self.m, self.cube.keys[corner] * self.multiplier);
+            let zero = [m.float(0.0); D];
+            if !SLOPED {
+                return Blend {
+                    value: m.name("corner", m.to_float(hash)),
+                    gradient: zero,
+                    rise: zero,
+                };
+            }
+            let gradient = m.vector("gradient", hash::gradient::<M, D>(m, hash));
+            let offset =
+                per_axis!(D, axis => self.cube.local[axis] - m.float((corner >> axis & 1) as f64));
+            Blend { value: m.name("corner", m.dot(gradient, offset)), gradient, rise: zero }
+        })
     }
 
     #[inline(always)]
     fn along(&self, axis: usize, low: Blend<M::F, D>, high: Blend<M::F, D>) -> Blend<M::F, D> {
-        let (m, t, mut blend) = (self.m, self.fade[axis], low);
-        blend.value = m.name("blend", m.mix(low.value, high.value, t));
-        if SLOPED {
-            blend.gradient =
-                per_axis!(D, other => m.mix(low.gradient[other], high.gradient[other], t));
-        }
-        for earlier in 0..axis {
-            blend.rise[earlier] = m.mix(low.rise[earlier], high.rise[earlier], t);
-        }
-        blend.rise[axis] = high.value - low.value;
-        blend
+        apart!(self.m, {
+            let (m, t, mut blend) = (self.m, self.fade[axis], low);
+            blend.value = m.name("blend", m.mix(low.value, high.value, t));
+            if SLOPED {
+                blend.gradient =
+                    per_axis!(D, other => m.mix(low.gradient[other], high.gradient[other], t));
+            }
+            for earlier in 0..axis {
+                blend.rise[earlier] = m.mix(low.rise[earlier], high.rise[earlier], t);
+            }
+            blend.rise[axis] = high.value - low.value;
+            blend
+        })
     }
 }

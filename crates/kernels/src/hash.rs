@@ -24,7 +24,7 @@ pub fn scramble<M: Machine>(m: M, x: M::U) -> M::U {
 /// A well-mixed number in [0, 1), with 24 bits.
 #[inline(always)]
 pub fn unit<M: Machine>(m: M, key: M::U) -> M::F {
-    m.to_float(m.shr(scramble(m, key), 8)) * m.float(1.0 / f64::from(1 << 24))
+    apart!(m, m.to_float(m.shr(scramble(m, key), 8)) * m.float(1.0 / f64::from(1 << 24)))
 }
 
 /// The magnitude that [`Machine::to_float`] reaches.
@@ -42,29 +42,31 @@ const TWO: u32 = 0x4000_0000;
 /// rotations and `(±2, ±2, ±2)`; 4D has the 64 pairs of 2D ones; 1D has slopes of 2 to 4.
 #[inline(always)]
 pub fn gradient<M: Machine, const D: usize>(m: M, hash: M::U) -> [M::F; D] {
-    m.of_hash(
-        ["gradient_1d", "gradient_2d", "gradient_3d", "gradient_4d"][D - 1],
-        hash,
-        #[inline(always)]
-        |hash| {
-            let two = m.uint(TWO);
-            let mut bits = [two; 4];
-            match D {
-                1 => bits[0] = (hash & m.uint(SIGN | (DOUBLE - 1))) | two,
-                3 => {
-                    // The subtraction borrows from the sign of z if a third bit of the hash is set.
-                    let x = (hash & m.uint(SIGN | DOUBLE)) | two;
-                    let y = m.shl(hash, 1) & m.uint(SIGN | TWO | DOUBLE);
-                    bits = [x, y | two, ((x ^ y) - two) | two, two];
+    apart!(m, {
+        m.of_hash(
+            ["gradient_1d", "gradient_2d", "gradient_3d", "gradient_4d"][D - 1],
+            hash,
+            #[inline(always)]
+            |hash| {
+                let two = m.uint(TWO);
+                let mut bits = [two; 4];
+                match D {
+                    1 => bits[0] = (hash & m.uint(SIGN | (DOUBLE - 1))) | two,
+                    3 => {
+                        // The subtraction borrows from the sign of z if a third bit of the hash is set.
+                        let x = (hash & m.uint(SIGN | DOUBLE)) | two;
+                        let y = m.shl(hash, 1) & m.uint(SIGN | TWO | DOUBLE);
+                        bits = [x, y | two, ((x ^ y) - two) | two, two];
+                    }
+                    _ => {
+                        [bits[0], bits[1]] = planar(m, hash);
+                        [bits[2], bits[3]] = planar(m, m.shl(hash, 2));
+                    }
                 }
-                _ => {
-                    [bits[0], bits[1]] = planar(m, hash);
-                    [bits[2], bits[3]] = planar(m, m.shl(hash, 2));
-                }
-            }
-            per_axis!(D, axis => m.with_bits(bits[axis]))
-        },
-    )
+                per_axis!(D, axis => m.with_bits(bits[axis]))
+            },
+        )
+    })
 }
 
 /// The subtraction flips the doubling bit and turns the top two bits into an independent sign.

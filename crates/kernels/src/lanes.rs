@@ -1,11 +1,15 @@
 //! The SIMD machine.
 
-use crate::{Machine, math::LARGEST_INT};
+use crate::{Machine, State, math::LARGEST_INT};
 use fearless_simd::prelude::*;
 
 /// Runs kernels on the native vectors of one instruction set.
 #[derive(Clone, Copy, Debug)]
 pub struct Lanes<S>(pub S);
+
+/// WebAssembly's own minimum and maximum take eight instructions on x86-64. A comparison and a
+/// choice become `pmin` and `pmax`, which take one.
+const COMPARES: bool = cfg!(target_family = "wasm");
 
 impl<S: Simd> Machine for Lanes<S> {
     type F = S::f32s;
@@ -42,11 +46,11 @@ impl<S: Simd> Machine for Lanes<S> {
     }
     #[inline(always)]
     fn min(self, a: Self::F, b: Self::F) -> Self::F {
-        a.min(b)
+        if COMPARES { a.simd_lt(b).select(a, b) } else { a.min(b) }
     }
     #[inline(always)]
     fn max(self, a: Self::F, b: Self::F) -> Self::F {
-        a.max(b)
+        if COMPARES { b.simd_lt(a).select(a, b) } else { a.max(b) }
     }
     #[inline(always)]
     fn floor(self, x: Self::F) -> Self::F {
@@ -108,5 +112,13 @@ impl<S: Simd> Machine for Lanes<S> {
     #[inline(always)]
     fn may_hold(self, condition: Self::B) -> bool {
         condition.any_true()
+    }
+    #[inline(always)]
+    fn apart<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+    #[inline(always)]
+    fn adjacent<T: State<Self::F>>(self, state: T, body: impl Fn(Self::F, T) -> T) -> T {
+        body(self.float(-1.0), body(self.float(1.0), body(self.float(0.0), state)))
     }
 }

@@ -51,26 +51,30 @@ impl<M: Machine, const D: usize> Lattice<'_, M, D> {
     /// Finds the cell of `p`.
     #[inline(always)]
     pub fn cell(&self, p: [M::F; D]) -> Cell<M, D> {
-        let m = self.m;
-        let corner = m.vector("cell", per_axis!(D, axis => m.floor(p[axis])));
-        let local = m.vector("local", per_axis!(D, axis => p[axis] - corner[axis]));
-        let low = m.uints("low", self.axis_keys(corner));
-        let high = m.uints("high", per_axis!(D, axis => low[axis] + m.uint(hash::AXIS[axis])));
-        Cell { corner, local, low, high }
+        apart!(self.m, {
+            let m = self.m;
+            let corner = m.vector("cell", per_axis!(D, axis => m.floor(p[axis])));
+            let local = m.vector("local", per_axis!(D, axis => p[axis] - corner[axis]));
+            let low = m.uints("low", self.axis_keys(corner));
+            let high = m.uints("high", per_axis!(D, axis => low[axis] + m.uint(hash::AXIS[axis])));
+            Cell { corner, local, low, high }
+        })
     }
 
     /// The key of the corner of `cell` that is high along the given axes.
     #[inline(always)]
     pub fn corner_key(&self, cell: &Cell<M, D>, high: [M::B; D]) -> M::U {
-        let m = self.m;
-        if self.periods.is_empty() {
-            return combine(
-                m,
-                per_axis!(D, axis => m.select_uint(high[axis], cell.high[axis], cell.low[axis])),
-            );
-        }
-        let (zero, one) = (m.float(0.0), m.float(1.0));
-        self.key(per_axis!(D, axis => cell.corner[axis] + m.select(high[axis], one, zero)))
+        apart!(self.m, {
+            let m = self.m;
+            if self.periods.is_empty() {
+                return combine(
+                    m,
+                    per_axis!(D, axis => m.select_uint(high[axis], cell.high[axis], cell.low[axis])),
+                );
+            }
+            let (zero, one) = (m.float(0.0), m.float(1.0));
+            self.key(per_axis!(D, axis => cell.corner[axis] + m.select(high[axis], one, zero)))
+        })
     }
 
     /// The key of the vertex some whole steps from the lowest corner of `cell`.
@@ -88,22 +92,24 @@ impl<M: Machine, const D: usize> Lattice<'_, M, D> {
     /// representative, by Babai's nearest-plane reduction.
     #[inline(always)]
     pub fn key(&self, vertex: [M::F; D]) -> M::U {
-        let m = self.m;
-        m.of_cell(
-            "vertex_key",
-            vertex,
-            #[inline(always)]
-            |mut vertex| {
-                for period in self.periods.iter().rev() {
-                    let probe = per_axis!(D, axis => vertex[axis] + m.float(CUT[axis]));
-                    let laps = m.name("laps", m.floor(m.dot(probe, period.dual)));
-                    let wrapped =
-                        per_axis!(D, axis => m.fma(-laps, period.jump[axis], vertex[axis]));
-                    vertex = m.vector("wrapped", wrapped);
-                }
-                combine(m, m.uints("keys", self.axis_keys(vertex)))
-            },
-        )
+        apart!(self.m, {
+            let m = self.m;
+            m.of_cell(
+                "vertex_key",
+                vertex,
+                #[inline(always)]
+                |mut vertex| {
+                    for period in self.periods.iter().rev() {
+                        let probe = per_axis!(D, axis => vertex[axis] + m.float(CUT[axis]));
+                        let laps = m.name("laps", m.floor(m.dot(probe, period.dual)));
+                        let wrapped =
+                            per_axis!(D, axis => m.fma(-laps, period.jump[axis], vertex[axis]));
+                        vertex = m.vector("wrapped", wrapped);
+                    }
+                    combine(m, m.uints("keys", self.axis_keys(vertex)))
+                },
+            )
+        })
     }
 
     /// In a [layered](is_layered) lattice, the bits in which keys change from the plane at 0 along
@@ -122,8 +128,10 @@ impl<M: Machine, const D: usize> Lattice<'_, M, D> {
 
     #[inline(always)]
     fn axis_keys(&self, vertex: [M::F; D]) -> [M::U; D] {
-        let m = self.m;
-        per_axis!(D, axis => m.to_int(vertex[axis]) * m.uint(hash::AXIS[axis]) + self.salt[axis])
+        apart!(self.m, {
+            let m = self.m;
+            per_axis!(D, axis => m.to_int(vertex[axis]) * m.uint(hash::AXIS[axis]) + self.salt[axis])
+        })
     }
 }
 

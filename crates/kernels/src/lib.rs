@@ -17,6 +17,16 @@ macro_rules! per_axis {
     }};
 }
 
+/// See [`Machine::apart`].
+macro_rules! apart {
+    ($m:expr, $body:expr) => {
+        $m.apart(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
 pub mod cellular;
 pub mod cubic;
 mod exact;

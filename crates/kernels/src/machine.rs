@@ -134,6 +134,13 @@ pub trait Machine: Copy {
         rest
     }
 
+    /// Runs a part of a kernel that is inlined in many places. Only SIMD gains by all those copies,
+    /// so other machines share one.
+    #[inline(never)]
+    fn apart<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     /// Names a float.
     #[inline(always)]
     fn name(self, _name: &str, x: Self::F) -> Self::F {
@@ -191,7 +198,7 @@ pub trait Machine: Copy {
     /// [`outward`](Self::outward) to a radius of 1, for a body that is worth unrolling.
     #[inline(always)]
     fn adjacent<S: State<Self::F>>(self, state: S, body: impl Fn(Self::F, S) -> S) -> S {
-        body(self.float(-1.0), body(self.float(1.0), body(self.float(0.0), state)))
+        self.outward(1, state, body)
     }
 
     /// Runs `body`, which must leave the state as it is wherever `condition` is false.

@@ -122,11 +122,13 @@ fn accumulate<M: Machine>(m: M, index: usize, a: M::F, b: M::F, sum: M::F) -> M:
 /// Takes a vector in lattice coordinates to space.
 #[inline(always)]
 pub fn unskewed<M: Machine, const D: usize>(m: M, v: [M::F; D]) -> [M::F; D] {
-    let mut sum = v[0];
-    for axis in 1..D {
-        sum = sum + v[axis];
-    }
-    per_axis!(D, axis => m.fma(sum, m.float(-unskew(D)), v[axis]))
+    apart!(m, {
+        let mut sum = v[0];
+        for axis in 1..D {
+            sum = sum + v[axis];
+        }
+        per_axis!(D, axis => m.fma(sum, m.float(-unskew(D)), v[axis]))
+    })
 }
 
 /// Element `n` says whether `axis` is larger than at least `n` others. Ties go to the later axis,

@@ -96,11 +96,17 @@ impl Material {
     /// An evaluator for several things at once, which share their work. Their channels are
     /// interleaved in this order.
     pub fn evaluator_for(&self, roots: impl IntoIterator<Item = Root>) -> Result<Evaluator, Error> {
-        let program =
-            self.specialize(&Request { roots: roots.into_iter().collect(), antialias: false })?;
+        let evaluator = self.unprepared_evaluator(roots.into_iter().collect())?;
+        evaluator.engine.prepare();
+        Ok(evaluator)
+    }
+
+    /// The same for the npm package, which pays only for the kinds of query that are made.
+    #[doc(hidden)]
+    pub fn unprepared_evaluator(&self, roots: Vec<Root>) -> Result<Evaluator, Error> {
+        let program = self.specialize(&Request { roots, antialias: false })?;
         let bindings = self.bindings().clone();
         let engine = cpu::Evaluator::new(&program, &bindings, [0.0; 2]);
-        engine.prepare();
         Ok(Evaluator { engine, program, bindings })
     }
 
@@ -118,6 +124,12 @@ impl Material {
 }
 
 impl Evaluator {
+    /// What computes its values.
+    #[doc(hidden)]
+    pub fn engine(&self) -> &cpu::Evaluator {
+        &self.engine
+    }
+
     /// The number of floats for each sample.
     pub fn channels(&self) -> usize {
         self.engine.channels()

@@ -13,8 +13,8 @@ use matgraph_kernels::lattice::{Lattice, MAX_PERIODS, Period};
 use matgraph_kernels::noise::{Noise, Sample};
 use matgraph_kernels::{Lanes, Machine, cubic, hash, per_axis, simplex::Simplex};
 
-/// Where there is native code, noises run as that instead.
-const SPECIALIZES: bool = !super::native::IS_SUPPORTED;
+/// On x86-64, noises run as native code instead. WebAssembly interprets small jobs.
+const SPECIALIZES: bool = !cfg!(target_arch = "x86_64");
 
 pub(super) fn call<S: Simd>(m: Lanes<S>, call: &Call, registers: &Registers) {
     match (call.kernel, call.position.len()) {

@@ -1,7 +1,7 @@
 //! Which instruction sets this machine runs.
 
-use super::native::{IS_SUPPORTED, Isa};
 use fearless_simd::Level;
+use matgraph_jit::{IS_SUPPORTED, Isa};
 
 /// An instruction set that this machine can run.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +46,10 @@ impl SimdLevel {
             ]
         };
         #[cfg(not(target_arch = "x86_64"))]
-        let levels = [("baseline", Some(best), None)];
+        let levels = [
+            ("compiled", IS_SUPPORTED.then_some(best), Some(Isa::NARROWEST)),
+            ("baseline", Some(best), None),
+        ];
         levels.into_iter().filter_map(|(name, level, isa)| Some(Self { name, level: level?, isa }))
     }
 }

@@ -202,5 +202,7 @@ fn run_list(level: Level, tape: &Tape, source: Source, out: &mut [f32]) {
 }
 
 fn is_parallel(samples: usize) -> bool {
-    samples >= PARALLEL_SAMPLES && rayon::current_num_threads() > 1
+    /// Knowing that keeps rayon out of what a page downloads.
+    const HAS_THREADS: bool = !cfg!(target_family = "wasm") || cfg!(target_feature = "atomics");
+    HAS_THREADS && samples >= PARALLEL_SAMPLES && rayon::current_num_threads() > 1
 }

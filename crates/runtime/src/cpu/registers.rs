@@ -4,6 +4,7 @@
 
 use super::tape::{Line, Place, Tape, WIDEST};
 use fearless_simd::prelude::*;
+use matgraph_jit::convention::Upcoming;
 use matgraph_kernels::{Lanes, Machine};
 use std::{cell::RefCell, marker::PhantomData, ops::Range, ptr::NonNull, slice, thread::LocalKey};
 
@@ -46,9 +47,8 @@ pub(super) struct Registers<'a> {
     current: Range<usize>,
     /// How many of them are not padding.
     occupied: usize,
-    /// The points of the next batch and the results of this one: for each an address, which is
-    /// never read, and the bytes from one line of samples to the next. Native code prefetches them as it goes.
-    pub upcoming: [[usize; 2]; 2],
+    /// The points of the next batch and the results of this one, which native code prefetches.
+    pub upcoming: Upcoming,
     memory: PhantomData<&'a ()>,
 }
 

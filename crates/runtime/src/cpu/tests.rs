@@ -58,7 +58,7 @@ fn a_noise_behind_a_warp_is_repeated_only_where_the_warp_has_faded() {
 fn only_a_long_tape_is_cut_into_several_routines() {
     let routines = |height: &str| {
         let mut tape = tape(&format!("height: '{height}'"));
-        native::compile(&mut tape, native::Isa::Avx2);
+        native::compile(&mut tape, matgraph_jit::Isa::Avx2);
         tape.instructions.iter().filter(|own| matches!(own, Instruction::Native(_))).count()
     };
     assert_eq!(routines("select(uv.x < 0, fbm(position), 0)"), 1);

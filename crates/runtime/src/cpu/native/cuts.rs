@@ -2,12 +2,10 @@
 
 use crate::cpu::tape::Instruction;
 use matgraph_ir::Kernel;
+use matgraph_jit::{PIECE_STEPS, UNCUT_STEPS};
 
-/// About what a processor's cache of decoded instructions holds, in [`steps`]. A routine loops over
-/// its samples, so a longer one is decoded anew for each vector.
-const CACHED: usize = 2000;
-/// What a longer tape is cut into; the quickest measured.
-const PIECE: usize = 1300;
+/// A guard of more [`Instruction::steps`] is left to the interpreter, so that it can be cut.
+const LONGEST_GUARD: usize = 2000;
 
 /// Where an instruction stands among the guards.
 #[derive(Clone, Copy)]
@@ -27,7 +25,8 @@ pub(super) fn routines(instructions: &[Instruction]) -> Vec<Option<usize>> {
     for (instruction, &Standing { is_native, is_guarded }) in all {
         // Few values are alive at such a place, and each that is must go through memory.
         let starts_work = matches!(instruction, Instruction::Skip { .. } | Instruction::Call(_));
-        if !is_native || (total > CACHED && starts_work && !is_guarded && length > PIECE) {
+        if !is_native || (total > UNCUT_STEPS && starts_work && !is_guarded && length > PIECE_STEPS)
+        {
             (routine, length) = (routine + 1, 0);
         }
         length += steps(instruction, is_guarded);
@@ -60,7 +59,7 @@ fn standings(instructions: &[Instruction]) -> Vec<Standing> {
             Instruction::Skip { .. } => guards.push((index, done)),
             Instruction::Resume => {
                 let (skip, before) = guards.pop().expect("a guard is open");
-                is_native[skip] &= done - before <= CACHED;
+                is_native[skip] &= done - before <= LONGEST_GUARD;
                 is_native[index] = is_native[skip];
             }
             _ if stays_outside(instruction) => {

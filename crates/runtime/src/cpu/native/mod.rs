@@ -1,32 +1,22 @@
-//! Compiles a tape to x86-64 vector code.
+//! Compiles a tape to vector code.
 //!
 //! An interpreter stores each result, so plain arithmetic costs it several times what it does
 //! here. No maths is written again: a [`Recorder`] runs the same kernels and operations as the
 //! interpreter's vectors do.
 
 mod cuts;
-mod emit;
-mod logic;
-mod order;
 mod routine;
-mod trace;
 mod translate;
-mod x86;
 
 pub(super) use routine::{PointRoutine, Routine};
-pub(super) use x86::Isa;
 
 use super::tape::{Call, Instruction, Line, Place, Tape};
-use emit::Shape;
-use order::needed;
+use matgraph_jit::convention::Shape;
+use matgraph_jit::{IS_SUPPORTED, Isa, Node, Recorder, Trace, needed};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
-use trace::{Node, Recorder, Trace};
 use translate::Translator;
-
-/// Elsewhere this module is still checked, but none of it is linked.
-pub(super) const IS_SUPPORTED: bool = cfg!(target_arch = "x86_64");
 
 /// What the routines of a tape have in common.
 #[derive(Debug)]
@@ -100,7 +90,7 @@ fn routine(
     prefetches: [usize; 2],
     is_output: impl Fn(Place) -> bool,
 ) -> Option<Routine> {
-    let trace = RefCell::new(Trace::new(target.isa == Isa::Avx512));
+    let trace = RefCell::new(Trace::new(target.isa));
     let mut translator = Translator::new(Recorder(&trace), &target.constants);
     let mut outputs = Vec::new();
     for instruction in instructions {

@@ -1,47 +1,36 @@
-//! Machine code in executable memory, and the calls into it.
+//! Compiled code, and the calls into it.
 //!
 //! A routine touches only its rows, its constants and its spills, at offsets that no data decides.
 #![allow(unsafe_code)]
 
-use super::emit::{self, Emitted, Shape};
-use super::trace::Node;
-use super::x86::Isa;
 use crate::cpu::output::Strip;
 use crate::cpu::registers::{Registers, SMALLEST, Scratch, with_scratch};
 use crate::cpu::tape::{Line, Place, WIDEST};
-use memmap2::{Mmap, MmapMut};
+use matgraph_jit::convention::{Entry, GAP_SLOT, LINE, Shape, Upcoming, row_slot};
+use matgraph_jit::{Compiled, Executable, Isa, Node};
 
 thread_local! {
     static WORKSPACE: Scratch = const { Scratch::new(Vec::new()) };
 }
 
-/// See [`Registers::upcoming`].
-type Upcoming = [[usize; 2]; 2];
-
-#[cfg(target_arch = "x86_64")]
-type Entry<A, B> = unsafe extern "sysv64" fn(*const A, *mut B, *mut Line, *const Line, &Upcoming);
-#[cfg(not(target_arch = "x86_64"))]
-type Entry<A, B> = unsafe fn(*const A, *mut B, *mut Line, *const Line, &Upcoming);
-
 #[derive(Debug)]
 struct Code {
-    memory: Mmap,
+    executable: Executable,
     constants: Vec<Line>,
     spill_lines: usize,
 }
 
 impl Code {
-    /// `None` if the system allows no executable memory.
+    /// `None` if the system does not let it run.
     fn new(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Option<Self> {
-        let Emitted { code, constants, spill_bytes } = emit::emit(nodes, isa, shape);
-        let mut memory = MmapMut::map_anon(code.len()).ok()?;
-        memory.copy_from_slice(&code);
+        const { assert!(align_of::<Line>() == LINE && size_of::<Line>() == LINE) };
+        let Compiled { code, constants, spill_bytes } = Compiled::new(nodes, isa, shape)?;
         let spill_lines = spill_bytes.div_ceil(size_of::<Line>());
         let line = |words: &[u32]| {
             Line(std::array::from_fn(|index| f32::from_bits(words[index % words.len()])))
         };
         let constants = constants.chunks(WIDEST).map(line).collect();
-        Some(Self { memory: memory.make_exec().ok()?, constants, spill_lines })
+        Some(Self { executable: code, constants, spill_lines })
     }
 
     /// # Safety
@@ -55,9 +44,10 @@ impl Code {
         upcoming: &Upcoming,
     ) {
         let spills = spills[..self.spill_lines].as_mut_ptr();
-        // SAFETY: the memory holds such a function, for an instruction set that this machine has.
+        // SAFETY: the address is that of such a function, for an instruction set that this machine has.
         unsafe {
-            let entry = std::mem::transmute::<*const u8, Entry<A, B>>(self.memory.as_ptr());
+            let entry =
+                std::mem::transmute::<*const (), Entry<A, B, Line>>(self.executable.address());
             entry(first, second, spills, self.constants.as_ptr(), upcoming);
         }
     }
@@ -86,7 +76,7 @@ impl Routine {
 
     /// The scratch memory that it needs: for spills, and for a table of its rows.
     fn lines(&self) -> usize {
-        let table = (1 + self.outputs.len() + self.inputs.len()) * size_of::<usize>();
+        let table = row_slot(self.outputs.len() + self.inputs.len()) * size_of::<usize>();
         self.code.spill_lines + table.div_ceil(size_of::<Line>())
     }
 
@@ -102,18 +92,20 @@ impl Routine {
             let (spills, table) = workspace.split_at_mut(self.code.spill_lines);
             let table = table.as_mut_ptr().cast::<*mut f32>();
             // SAFETY: `lines` has room for the table.
-            let enter = |index: usize, entry| unsafe { table.add(index).write(entry) };
+            let enter = |slot: usize, entry| unsafe { table.add(slot).write(entry) };
             let (bytes, address) = registers.addresses();
-            for (first, places) in [(1, &self.outputs), (1 + self.outputs.len(), &self.inputs)] {
-                (first..).zip(places).for_each(|(index, &place)| enter(index, address(place)));
+            for (first, places) in [(0, &self.outputs), (self.outputs.len(), &self.inputs)] {
+                (first..)
+                    .zip(places)
+                    .for_each(|(row, &place)| enter(row_slot(row), address(place)));
             }
             let mut gap = 0;
             if let Some(Strip { out, pitch }) = direct {
                 let starts = (bytes / size_of::<Line>() - 1).strict_mul(pitch);
                 gap = pitch.strict_sub(WIDEST);
-                enter(1, out[..starts.strict_add(WIDEST)].as_mut_ptr());
+                enter(row_slot(0), out[..starts.strict_add(WIDEST)].as_mut_ptr());
             }
-            enter(0, std::ptr::without_provenance_mut(gap * size_of::<f32>()));
+            enter(GAP_SLOT, std::ptr::without_provenance_mut(gap * size_of::<f32>()));
             assert!(bytes > 0 && bytes.is_multiple_of(SMALLEST * size_of::<f32>()));
             // SAFETY: each row has that many bytes besides gaps, which is a whole number of trips.
             unsafe {
@@ -138,7 +130,7 @@ pub(in crate::cpu) struct PointRoutine {
 impl PointRoutine {
     /// The nodes read three coordinates, and write `channels` words.
     pub(super) fn new(nodes: Vec<Node>, channels: usize) -> Option<Self> {
-        Some(Self { code: Code::new(nodes, Isa::Avx2, Shape::Sample)?, channels })
+        Some(Self { code: Code::new(nodes, Isa::NARROWEST, Shape::Sample)?, channels })
     }
 
     #[inline]

@@ -1,15 +1,12 @@
 //! Runs the instructions of a tape on a [`Recorder`].
 
-use super::trace::{Node, Recorder, Vector};
-use crate::cpu::operation::{self, Samples};
+use crate::cpu::operation::{self, Samples, Words};
 use crate::cpu::tape::{Call, Instruction, Line, Place};
 use matgraph_ir::{Field, Operands};
+use matgraph_jit::{MOST_NODES, Node, Recorder, Vector};
 use matgraph_kernels::{Machine, hash};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-
-/// Longer code would fit no cache, and so be no quicker than the interpreter.
-const MOST_NODES: usize = 400_000;
 
 /// The register that a [`Node::Input`] from [`Translator::read`] stands for.
 pub(super) fn place_of_input(row: u32) -> Place {
@@ -31,6 +28,18 @@ struct Once<'a, 'b>([Floats<'a>; 3], &'b mut Floats<'a>);
 impl<'a> Samples<Recorder<'a>> for Once<'a, '_> {
     fn apply(self, _: Recorder<'a>, operation: impl Fn([Floats<'a>; 3]) -> Floats<'a>) {
         *self.1 = operation(self.0);
+    }
+}
+
+impl Words for Recorder<'_> {
+    fn word(self, holds: Self::B) -> Self::F {
+        self.with_bits(holds)
+    }
+    fn holds(self, word: Self::F) -> Self::B {
+        self.bits(word)
+    }
+    fn shared(self, word: Self::U) -> u32 {
+        self.constant(word.1).expect("shifts are by constants")
     }
 }
 
@@ -91,8 +100,8 @@ impl<'a> Translator<'a> {
         let slopes = (0..4).filter(|&index| call.wants_slope(index)).map(Field::Slope);
         let owner = [call.id.map(|_| Field::Id), call.center[0].map(|_| Field::Center)];
         let fields: Vec<_> = values.chain(slopes).chain(owner.into_iter().flatten()).collect();
-        let (results, scale) = call.kernel.run_raw(
-            m,
+        let (results, scale) = m.kernel(
+            call.kernel,
             &Operands { dimensions, floats: &floats, salt, multipliers },
             &fields,
         );

@@ -1,7 +1,7 @@
 //! Chooses the instructions for bitwise operations.
 
-use super::order::needed;
-use super::trace::{Binary, Id, Node, Unary};
+use crate::pruning::needed;
+use crate::trace::{Binary, Id, Node, Unary};
 
 /// For each node, whether it is best computed as an integer. A bitwise operation can be either, and
 /// a value takes a cycle longer to pass from one kind of instruction to the other.

@@ -2,57 +2,41 @@
 //!
 //! When registers run out, the value whose next use is furthest gives up its own (Belady's rule).
 
+use super::encode::{Encoder, Isa, Operand, Pointer, Register};
 use super::logic;
-use super::order::{interleaved, overlapped};
-use super::trace::{Id, Node};
-use super::x86::{Encoder, Isa, Operand, Pointer, Register};
+use super::unroll::interleaved;
+use crate::Compiled;
+use crate::convention::{LINE, Shape};
+use crate::order::{NARROW_WINDOW, overlapped};
+use crate::trace::{Id, Node};
 use rustc_hash::FxHashMap;
-
-/// What the inputs and outputs of a routine are.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
-    /// Rows of samples, which it loops over. About `steps` instructions run for each vector. For each
-    /// line of samples, it prefetches this many cache lines of points and of results.
-    Rows { steps: usize, prefetches: [usize; 2] },
-    /// The words of one sample.
-    Sample,
-}
-
-pub(super) struct Emitted {
-    pub code: Vec<u8>,
-    pub constants: Vec<u32>,
-    pub spill_bytes: usize,
-}
 
 /// A value that is used again within this many nodes is worth a register.
 const SOON: Id = 24;
 /// A loop of fewer nodes has too little to overlap, so each trip takes two vectors.
 const SHORT: usize = 360;
+/// See [`NARROW_WINDOW`]; this is for 32 registers.
+const WIDE_WINDOW: usize = 640;
 const NEVER: Id = Id::MAX;
 
 /// `nodes` must all be needed.
-pub(super) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Emitted {
+pub(crate) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Compiled<Vec<u8>> {
     let mut encoder = Encoder { isa, code: Vec::with_capacity(8 * nodes.len()) };
-    let nodes = if isa == Isa::Avx512 { logic::fused(nodes) } else { nodes };
-    let window = window(isa);
+    let nodes = if isa.fuses_logic() { logic::fused(nodes) } else { nodes };
+    let window = if isa == Isa::Avx512 { WIDE_WINDOW } else { NARROW_WINDOW };
     let Shape::Rows { steps, prefetches } = shape else {
         return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
     };
     let is_short = steps.max(unguarded(&nodes)) < SHORT && nodes.len() < 4 * SHORT;
     let vectors = if is_short { 2 } else { 1 };
     let start = encoder.start_loop();
-    for line in (0..vectors * isa.bytes()).step_by(64) {
+    for line in (0..vectors * isa.bytes()).step_by(LINE) {
         for (stream, count) in prefetches.into_iter().enumerate().filter(|&(_, count)| count > 0) {
             encoder.prefetch(stream, line, count);
         }
     }
     Emitter::new(overlapped(&interleaved(&nodes, vectors), window), encoder, shape)
         .run(|encoder| encoder.repeat(start, vectors * isa.bytes()))
-}
-
-/// How many nodes may overlap. These are the quickest measured: more would spill too much.
-fn window(isa: Isa) -> usize {
-    if isa == Isa::Avx512 { 640 } else { 56 }
 }
 
 /// How many nodes always run.
@@ -131,7 +115,7 @@ impl Emitter {
         }
     }
 
-    fn run(mut self, end: impl FnOnce(&mut Encoder)) -> Emitted {
+    fn run(mut self, end: impl FnOnce(&mut Encoder)) -> Compiled<Vec<u8>> {
         for index in 0..self.nodes.len() {
             let mut node = self.nodes[index];
             (self.now, self.locked) = (index as Id, 0);
@@ -145,7 +129,7 @@ impl Emitter {
         }
         end(&mut self.encoder);
         let spill_bytes = self.spills as usize * self.encoder.isa.bytes();
-        Emitted { code: self.encoder.finish(), constants: self.constants, spill_bytes }
+        Compiled { code: self.encoder.finish(), constants: self.constants, spill_bytes }
     }
 
     /// Returns the register of the result. An operand that may be in memory is found last, since

@@ -3,15 +3,27 @@
 //! Every vector instruction is written once, and takes a VEX prefix for AVX2 or an EVEX prefix for
 //! AVX-512 (Intel's manual, volume 2, sections 2.3 and 2.7).
 
-use super::trace::{Binary, Fused, Unary};
+use crate::convention::{GAP_SLOT, LINE, row_slot};
+use crate::trace::{Binary, Fused, Unary};
 
+/// An instruction set.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::cpu) enum Isa {
+pub enum Isa {
+    /// With fused multiply-add.
     Avx2,
+    /// Its foundation, and its doublewords and quadwords.
     Avx512,
 }
 
 impl Isa {
+    /// The one for a lone sample.
+    pub const NARROWEST: Self = Self::Avx2;
+
+    /// Whether two bitwise operations can be one instruction.
+    pub(crate) fn fuses_logic(self) -> bool {
+        self == Self::Avx512
+    }
+
     pub(super) fn registers(self) -> usize {
         if self == Self::Avx2 { 16 } else { 32 }
     }
@@ -257,13 +269,12 @@ impl Encoder {
 
     /// The vector some bytes past where the loop is in a row.
     pub fn row(&mut self, index: usize, bytes: usize) -> Operand {
-        let scratch = Pointer::Scratch as u8;
-        // The table starts with the gap after each line of the first row.
+        let (scratch, address) = (Pointer::Scratch as u8, Some(8 * row_slot(index)));
         if index == 0 {
-            self.line_times(bytes, Pointer::First, 0);
-            self.general(&[0x03], scratch, Pointer::First, Some(8));
+            self.line_times(bytes, Pointer::First, 8 * GAP_SLOT);
+            self.general(&[0x03], scratch, Pointer::First, address);
         } else {
-            self.general(&[0x8b], scratch, Pointer::First, Some(8 + 8 * index));
+            self.general(&[0x8b], scratch, Pointer::First, address);
         }
         Operand::InRow(bytes)
     }
@@ -273,7 +284,7 @@ impl Encoder {
         self.line_times(bytes, Pointer::Upcoming, 16 * stream + 8);
         self.general(&[0x03], Pointer::Scratch as u8, Pointer::Upcoming, Some(16 * stream));
         for line in 0..lines {
-            self.general(&[0x0f, 0x18], 2, Pointer::Scratch, Some(64 * line));
+            self.general(&[0x0f, 0x18], 2, Pointer::Scratch, Some(LINE * line));
         }
     }
 
@@ -282,7 +293,7 @@ impl Encoder {
         let scratch = Pointer::Scratch as u8;
         self.general(&[0x8d], scratch, Pointer::Offset, Some(bytes));
         self.general(&[0xc1], 5, Pointer::Scratch, None);
-        self.code.push(6);
+        self.code.push(LINE.ilog2() as u8);
         self.general(&[0x0f, 0xaf], scratch, base, Some(displacement));
     }
 

@@ -3,34 +3,42 @@
 //! Every value is a vector of 32-bit words; a boolean is all ones or all zeros. Equal values are
 //! recorded once, and constants fold.
 
-use crate::cpu::operation::Words;
+use crate::Isa;
+use matgraph_ir::{Field, Kernel, Operands};
 use matgraph_kernels::{Machine, State, math::LARGEST_INT};
 use rustc_hash::FxHashMap;
 use std::{cell::RefCell, ops};
 
 /// The index of a node.
-pub(super) type Id = u32;
+pub type Id = u32;
 
+/// A vector instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Node {
+pub enum Node {
+    /// The bits of each lane.
     Constant(u32),
     /// A row that the caller fills, and which vector of it within a trip of the loop.
     Input(u32, u8),
+    /// An operation on one value.
     Unary(Unary, Id),
+    /// An operation on two.
     Binary(Binary, [Id; 2]),
-    /// `a * b + c`, rounded once.
+    /// `a * b + c`, rounded once where the instruction set can.
     Fused(Fused, [Id; 3]),
+    /// A condition, and the values where it holds and where not.
     Select([Id; 3]),
     /// One bitwise operation on the first two operands, then another on that and the third.
     Logic([Binary; 2], [Id; 3]),
+    /// Stores a value in a row and a vector, as those of an `Input`.
     Output(u32, u8, Id),
     /// Skips to the matching `Resume` if the condition holds in no lane.
     Skip(Id),
+    /// The end of a guard.
     Resume,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Unary {
+pub enum Unary {
     Sqrt,
     Floor,
     Round,
@@ -41,7 +49,7 @@ pub(super) enum Unary {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Binary {
+pub enum Binary {
     Add,
     Sub,
     Mul,
@@ -63,7 +71,7 @@ pub(super) enum Binary {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Fused {
+pub struct Fused {
     pub negates_product: bool,
     pub negates_addend: bool,
 }
@@ -72,7 +80,7 @@ const SIGN: u32 = 1 << 31;
 const ONE: u32 = 1f32.to_bits();
 
 impl Node {
-    pub fn operands(&mut self) -> &mut [Id] {
+    pub(crate) fn operands(&mut self) -> &mut [Id] {
         match self {
             Self::Constant(_) | Self::Input(..) | Self::Resume => &mut [],
             Self::Unary(_, x) | Self::Output(.., x) | Self::Skip(x) => std::slice::from_mut(x),
@@ -110,8 +118,10 @@ impl Binary {
     }
 }
 
+/// What has been recorded.
 #[derive(Default)]
-pub(super) struct Trace {
+pub struct Trace {
+    /// Each comes after its operands.
     pub nodes: Vec<Node>,
     numbering: FxHashMap<Node, Id>,
     /// Where each open guard starts.
@@ -120,17 +130,19 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub fn new(fuses_logic: bool) -> Self {
-        Self { fuses_logic, ..Self::default() }
+    /// An empty one, for an instruction set.
+    pub fn new(isa: Isa) -> Self {
+        Self { fuses_logic: isa.fuses_logic(), ..Self::default() }
     }
 }
 
+/// The machine that adds to a trace.
 #[derive(Clone, Copy)]
-pub(super) struct Recorder<'a>(pub &'a RefCell<Trace>);
+pub struct Recorder<'a>(pub &'a RefCell<Trace>);
 
 /// A value: floats if `FLOAT`, else integers or booleans.
 #[derive(Clone, Copy)]
-pub(super) struct Vector<'a, const FLOAT: bool>(Recorder<'a>, pub Id);
+pub struct Vector<'a, const FLOAT: bool>(Recorder<'a>, pub Id);
 
 impl<'a> Recorder<'a> {
     /// Records a node that has an effect.
@@ -149,6 +161,7 @@ impl<'a> Recorder<'a> {
         nodes.push(node);
     }
 
+    /// Records a node that has a value, unless it is there already.
     pub fn value<const FLOAT: bool>(self, node: Node) -> Vector<'a, FLOAT> {
         let Trace { nodes, numbering, .. } = &mut *self.0.borrow_mut();
         let id = numbering.entry(node).or_insert_with(|| {
@@ -158,11 +171,24 @@ impl<'a> Recorder<'a> {
         Vector(self, *id)
     }
 
+    /// [`Kernel::run_raw`], built with this crate's settings: for a browser it is a third the size.
+    #[inline(never)]
+    pub fn kernel(
+        self,
+        kernel: Kernel,
+        operands: &Operands<Self>,
+        fields: &[Field],
+    ) -> (Vec<[Vector<'a, true>; 4]>, f64) {
+        let (results, scale) = kernel.run_raw(self, operands, fields);
+        (results.to_vec(), scale)
+    }
+
     fn node(self, id: Id) -> Node {
         self.0.borrow().nodes[id as usize]
     }
 
-    fn constant(self, id: Id) -> Option<u32> {
+    /// The bits of a node, if it is a constant.
+    pub fn constant(self, id: Id) -> Option<u32> {
         if let Node::Constant(bits) = self.node(id) { Some(bits) } else { None }
     }
 
@@ -367,17 +393,5 @@ impl<'a> Machine for Recorder<'a> {
             }
         }
         after
-    }
-}
-
-impl Words for Recorder<'_> {
-    fn word(self, holds: Self::B) -> Self::F {
-        self.with_bits(holds)
-    }
-    fn holds(self, word: Self::F) -> Self::B {
-        self.bits(word)
-    }
-    fn shared(self, word: Self::U) -> u32 {
-        self.constant(word.1).expect("shifts are by constants")
     }
 }
