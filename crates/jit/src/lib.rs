@@ -32,12 +32,14 @@ pub struct Compiled<Code = Executable> {
     pub constants: Vec<u32>,
     /// The room that it needs for spills.
     pub spill_bytes: usize,
+    /// How much of each row one trip of its loop takes.
+    pub trip_bytes: usize,
 }
 
 impl Compiled {
     /// `nodes` must all be [`needed`]. Gives `None` if the system would not run the code.
     pub fn new(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Option<Self> {
-        let Compiled { code, constants, spill_bytes } = host::emit(nodes, isa, shape);
-        Some(Self { code: Executable::new(&code)?, constants, spill_bytes })
+        let Compiled { code, constants, spill_bytes, trip_bytes } = host::emit(nodes, isa, shape);
+        Some(Self { code: Executable::new(&code)?, constants, spill_bytes, trip_bytes })
     }
 }

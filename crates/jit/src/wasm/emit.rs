@@ -24,7 +24,7 @@ const OFFSET: u32 = ARGUMENTS;
 const VALUES: u32 = OFFSET + 1;
 
 const WORD: usize = size_of::<u32>();
-const LANES: usize = 4;
+const VECTOR: usize = 4 * WORD;
 
 pub(crate) fn emit(nodes: Vec<Node>, _: Isa, shape: Shape) -> Compiled<Vec<u8>> {
     let nodes = overlapped(&nodes, NARROW_WINDOW);
@@ -36,7 +36,7 @@ pub(crate) fn emit(nodes: Vec<Node>, _: Isa, shape: Shape) -> Compiled<Vec<u8>> 
         code.local_get(CONSTANTS).v128_load32_splat(word(index)).local_set(local);
     }
     Emitter { code, nodes: &nodes, locals: &of_node, shape }.body();
-    Compiled { code: module(&function), constants, spill_bytes: 0 }
+    Compiled { code: module(&function), constants, spill_bytes: 0, trip_bytes: VECTOR }
 }
 
 fn module(function: &Function) -> Vec<u8> {
@@ -80,7 +80,7 @@ impl<'a> Emitter<'a> {
             self.statement(node, VALUES + local);
         }
         if loops {
-            self.code.local_get(OFFSET).i32_const((LANES * WORD) as i32).i32_add();
+            self.code.local_get(OFFSET).i32_const(VECTOR as i32).i32_add();
             self.code.local_tee(OFFSET).local_get(SECOND).i32_lt_u().br_if(0).end();
         }
         self.code.end();

@@ -25,18 +25,18 @@ pub(crate) fn emit(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Compiled<Vec<u8>
     let nodes = if isa.fuses_logic() { logic::fused(nodes) } else { nodes };
     let window = if isa == Isa::Avx512 { WIDE_WINDOW } else { NARROW_WINDOW };
     let Shape::Rows { steps, prefetches } = shape else {
-        return Emitter::new(overlapped(&nodes, window), encoder, shape).run(|_| {});
+        return Emitter::new(overlapped(&nodes, window), encoder, shape).run(isa.bytes(), |_| {});
     };
     let is_short = steps.max(unguarded(&nodes)) < SHORT && nodes.len() < 4 * SHORT;
     let vectors = if is_short { 2 } else { 1 };
-    let start = encoder.start_loop();
-    for line in (0..vectors * isa.bytes()).step_by(LINE) {
+    let (start, trip_bytes) = (encoder.start_loop(), vectors * isa.bytes());
+    for line in (0..trip_bytes).step_by(LINE) {
         for (stream, count) in prefetches.into_iter().enumerate().filter(|&(_, count)| count > 0) {
             encoder.prefetch(stream, line, count);
         }
     }
     Emitter::new(overlapped(&interleaved(&nodes, vectors), window), encoder, shape)
-        .run(|encoder| encoder.repeat(start, vectors * isa.bytes()))
+        .run(trip_bytes, |encoder| encoder.repeat(start, trip_bytes))
 }
 
 /// How many nodes always run.
@@ -115,7 +115,7 @@ impl Emitter {
         }
     }
 
-    fn run(mut self, end: impl FnOnce(&mut Encoder)) -> Compiled<Vec<u8>> {
+    fn run(mut self, trip_bytes: usize, end: impl FnOnce(&mut Encoder)) -> Compiled<Vec<u8>> {
         for index in 0..self.nodes.len() {
             let mut node = self.nodes[index];
             (self.now, self.locked) = (index as Id, 0);
@@ -129,7 +129,7 @@ impl Emitter {
         }
         end(&mut self.encoder);
         let spill_bytes = self.spills as usize * self.encoder.isa.bytes();
-        Compiled { code: self.encoder.finish(), constants: self.constants, spill_bytes }
+        Compiled { code: self.encoder.finish(), constants: self.constants, spill_bytes, trip_bytes }
     }
 
     /// Returns the register of the result. An operand that may be in memory is found last, since

@@ -167,10 +167,12 @@ impl Registers<'_> {
         self.reader(place).words(0)[0]
     }
 
-    /// The bytes in the current samples of a register, and where those of each start.
+    /// The bytes of a register that hold the current samples, rounded up to a multiple of `step`,
+    /// and where those of each start. `step` is a power of two.
     #[inline(always)]
-    pub fn addresses(&mut self) -> (usize, impl Fn(Place) -> *mut f32 + use<>) {
-        let (first, length) = (self.current.start, self.current.len());
+    pub fn addresses(&mut self, step: usize) -> (usize, impl Fn(Place) -> *mut f32 + use<>) {
+        let bytes = (self.occupied * size_of::<f32>() + step - 1) & !(step - 1);
+        let (first, length) = (self.current.start, bytes / size_of::<f32>());
         let banks = self.banks.each_ref().map(|&Bank { start, count, stride, mask }| {
             let has_room = (first & mask) + length <= mask + 1;
             (start.as_ptr().wrapping_add(first & mask), if has_room { count } else { 0 }, stride)
@@ -181,7 +183,7 @@ impl Registers<'_> {
             assert!(index < count);
             start.wrapping_add(index * stride)
         };
-        (length * size_of::<f32>(), address)
+        (bytes, address)
     }
 
     /// The current samples of a register.

@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use crate::cpu::output::Strip;
-use crate::cpu::registers::{Registers, SMALLEST, Scratch, with_scratch};
+use crate::cpu::registers::{Registers, Scratch, with_scratch};
 use crate::cpu::tape::{Line, Place, WIDEST};
 use matgraph_jit::convention::{Entry, GAP_SLOT, LINE, Shape, Upcoming, row_slot};
 use matgraph_jit::{Compiled, Executable, Isa, Node};
@@ -18,19 +18,21 @@ struct Code {
     executable: Executable,
     constants: Vec<Line>,
     spill_lines: usize,
+    trip_bytes: usize,
 }
 
 impl Code {
     /// `None` if the system does not let it run.
     fn new(nodes: Vec<Node>, isa: Isa, shape: Shape) -> Option<Self> {
         const { assert!(align_of::<Line>() == LINE && size_of::<Line>() == LINE) };
-        let Compiled { code, constants, spill_bytes } = Compiled::new(nodes, isa, shape)?;
+        let Compiled { code, constants, spill_bytes, trip_bytes } =
+            Compiled::new(nodes, isa, shape)?;
         let spill_lines = spill_bytes.div_ceil(size_of::<Line>());
         let line = |words: &[u32]| {
             Line(std::array::from_fn(|index| f32::from_bits(words[index % words.len()])))
         };
         let constants = constants.chunks(WIDEST).map(line).collect();
-        Some(Self { executable: code, constants, spill_lines })
+        Some(Self { executable: code, constants, spill_lines, trip_bytes })
     }
 
     /// # Safety
@@ -93,7 +95,7 @@ impl Routine {
             let table = table.as_mut_ptr().cast::<*mut f32>();
             // SAFETY: `lines` has room for the table.
             let enter = |slot: usize, entry| unsafe { table.add(slot).write(entry) };
-            let (bytes, address) = registers.addresses();
+            let (bytes, address) = registers.addresses(self.code.trip_bytes);
             for (first, places) in [(0, &self.outputs), (self.outputs.len(), &self.inputs)] {
                 (first..)
                     .zip(places)
@@ -101,12 +103,12 @@ impl Routine {
             }
             let mut gap = 0;
             if let Some(Strip { out, pitch }) = direct {
-                let starts = (bytes / size_of::<Line>() - 1).strict_mul(pitch);
+                let starts = ((bytes - 1) / LINE).strict_mul(pitch);
                 gap = pitch.strict_sub(WIDEST);
                 enter(row_slot(0), out[..starts.strict_add(WIDEST)].as_mut_ptr());
             }
             enter(GAP_SLOT, std::ptr::without_provenance_mut(gap * size_of::<f32>()));
-            assert!(bytes > 0 && bytes.is_multiple_of(SMALLEST * size_of::<f32>()));
+            assert!(bytes > 0);
             // SAFETY: each row has that many bytes besides gaps, which is a whole number of trips.
             unsafe {
                 self.code.call(
