@@ -24,7 +24,7 @@ const answers = (evaluator) => ({
   grid: evaluator.grid({ width: 37, height: 8 }),
 });
 
-/** Asks for enough samples. Lone points count the most for their time. */
+/** Asks for enough samples to be compiled. */
 function warm(evaluator) {
   for (let call = 0; call < 4096; call++) evaluator.at(0, 0);
   return evaluator;
@@ -85,4 +85,14 @@ test("evaluators keep their own code as others come and go, in a table that stay
     assert.deepEqual([warm(material.evaluator()).at(2, 0), other.at(2, 0)], [2 + frame, 6]);
   }
   assert.ok(grown.callCount() <= 1);
+});
+
+test("past the limit on modules, the rest of a material is interpreted", async (t) => {
+  const links = Array.from({ length: 1200 }, (_, index) => `  n${index + 1}: fbm(uv + 0.1 * n${index})`);
+  const material = await parse(`nodes:\n  n0: uv.x\n${links.join("\n")}\noutputs: { value: n1200 }`);
+  t.after(() => material.dispose());
+  const evaluator = material.evaluator();
+  const [interpreted, made] = [evaluator.points(POINTS, 3), modules(t)];
+  assert.deepEqual(warm(evaluator).points(POINTS, 3), interpreted);
+  assert.ok(made.callCount() > 1900 && made.callCount() <= 2048, `${made.callCount()} modules`);
 });

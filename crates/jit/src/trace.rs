@@ -171,7 +171,7 @@ impl<'a> Recorder<'a> {
         Vector(self, *id)
     }
 
-    /// [`Kernel::run_raw`], built with this crate's settings: for a browser it is a third the size.
+    /// [`Kernel::run_raw`], built with this crate's settings, which for a browser favour size.
     #[inline(never)]
     pub fn kernel(
         self,

@@ -96,17 +96,11 @@ impl Material {
     /// An evaluator for several things at once, which share their work. Their channels are
     /// interleaved in this order.
     pub fn evaluator_for(&self, roots: impl IntoIterator<Item = Root>) -> Result<Evaluator, Error> {
-        let evaluator = self.unprepared_evaluator(roots.into_iter().collect())?;
-        evaluator.engine.prepare();
-        Ok(evaluator)
-    }
-
-    /// The same for the npm package, which pays only for the kinds of query that are made.
-    #[doc(hidden)]
-    pub fn unprepared_evaluator(&self, roots: Vec<Root>) -> Result<Evaluator, Error> {
-        let program = self.specialize(&Request { roots, antialias: false })?;
+        let program =
+            self.specialize(&Request { roots: roots.into_iter().collect(), antialias: false })?;
         let bindings = self.bindings().clone();
         let engine = cpu::Evaluator::new(&program, &bindings, [0.0; 2]);
+        engine.prepare();
         Ok(Evaluator { engine, program, bindings })
     }
 
@@ -124,12 +118,6 @@ impl Material {
 }
 
 impl Evaluator {
-    /// What computes its values.
-    #[doc(hidden)]
-    pub fn engine(&self) -> &cpu::Evaluator {
-        &self.engine
-    }
-
     /// The number of floats for each sample.
     pub fn channels(&self) -> usize {
         self.engine.channels()
@@ -142,8 +130,17 @@ impl Evaluator {
     #[inline]
     pub fn at<const N: usize>(&self, point: impl Coordinates) -> [f32; N] {
         let mut out = [0.0; N];
-        self.engine.at(point.position(), &mut out);
+        self.at_into(point, &mut out);
         out
+    }
+
+    /// The same where the number of channels is not a constant.
+    ///
+    /// # Panics
+    /// If `out` does not hold exactly [`channels`](Self::channels) floats.
+    #[inline]
+    pub fn at_into(&self, point: impl Coordinates, out: &mut [f32]) {
+        self.engine.at(point.position(), out);
     }
 
     /// The channels of each point in turn. This is far faster than a point at a time.

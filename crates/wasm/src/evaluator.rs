@@ -2,8 +2,6 @@
 //! in parts.
 
 use matgraph::{View, Window};
-use matgraph_runtime::Points;
-use matgraph_runtime::cpu::{self, SimdLevel};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -24,28 +22,7 @@ const POINTS: usize = 4096;
 /// The rows in one part: whole tiles of the engine.
 const ROWS: u32 = 64;
 
-/// A change of a parameter or of the time makes a new evaluator, often for each frame. So one is
-/// interpreted until it is asked for this many samples, about twice as many as repay compiling.
-const PATIENCE: usize = 1 << 17;
-/// The interpreter takes as long for a lone point as for this many in a batch.
-const LONE_POINT: usize = 32;
-
-/// Two engines that give the same numbers.
-struct Engines {
-    interpreting: cpu::Evaluator,
-    compiling: cpu::Evaluator,
-    samples: usize,
-}
-
-impl Engines {
-    /// The one for a query of this many samples.
-    fn choose(&mut self, samples: usize) -> &cpu::Evaluator {
-        self.samples = self.samples.saturating_add(samples);
-        if self.samples < PATIENCE { &self.interpreting } else { &self.compiling }
-    }
-}
-
-/// The sign of a zero is all that the engines may differ in, and adding 0 drops it.
+/// A busy evaluator changes to compiled code, which may differ in the sign of a zero.
 fn unsign_zeros(values: &mut [f32]) -> &[f32] {
     values.iter_mut().for_each(|value| *value += 0.0);
     values
@@ -54,18 +31,13 @@ fn unsign_zeros(values: &mut [f32]) -> &[f32] {
 #[wasm_bindgen]
 pub struct Evaluator {
     inner: matgraph::Evaluator,
-    engines: Engines,
     /// The channels of the last lone point.
     sample: Vec<f32>,
 }
 
 impl Evaluator {
     pub(crate) fn new(inner: matgraph::Evaluator) -> Self {
-        let baseline = SimdLevel::available().pop().expect("every machine has a baseline");
-        let compiling = inner.engine().clone();
-        let interpreting = compiling.clone().with_level(baseline);
-        let engines = Engines { interpreting, compiling, samples: 0 };
-        Self { sample: vec![0.0; inner.channels()], inner, engines }
+        Self { sample: vec![0.0; inner.channels()], inner }
     }
 }
 
@@ -77,7 +49,7 @@ impl Evaluator {
 
     /// Evaluates one point, and gives its first channel.
     pub fn at(&mut self, x: f32, y: f32, z: f32) -> f32 {
-        self.engines.choose(LONE_POINT).at([x, y, z], &mut self.sample);
+        self.inner.at_into([x, y, z], &mut self.sample);
         unsign_zeros(&mut self.sample)[0]
     }
 
@@ -86,33 +58,30 @@ impl Evaluator {
         self.sample[index]
     }
 
-    pub fn points(&mut self, coordinates: &Floats, dimensions: usize, out: &Floats) {
+    pub fn points(&self, coordinates: &Floats, dimensions: usize, out: &Floats) {
         let (count, channels) = (coordinates.length() / dimensions, self.channels());
         let mut values = vec![0.0; count.min(POINTS) * channels];
-        let engine = self.engines.choose(count);
         for first in (0..count).step_by(POINTS) {
             let end = count.min(first + POINTS);
             let part = coordinates.subarray(first * dimensions, end * dimensions);
             values.truncate((end - first) * channels);
-            let points = match dimensions {
-                2 => Points::Uv(part.as_chunks().0),
-                _ => Points::Position(part.as_chunks().0),
-            };
-            engine.sample(points, &mut values);
+            match dimensions {
+                2 => self.inner.points(part.as_chunks::<2>().0, &mut values),
+                _ => self.inner.points(part.as_chunks::<3>().0, &mut values),
+            }
             out.set(unsign_zeros(&mut values), first * channels);
         }
     }
 
-    pub fn grid(&mut self, width: u32, height: u32, region: &[f64], z: f64, out: &Floats) {
+    pub fn grid(&self, width: u32, height: u32, region: &[f64], z: f64, out: &Floats) {
         let region = std::array::from_fn(|index| region[index]);
         let whole = View { region, z, ..View::new(width, height) };
         let row = width as usize * self.channels();
         let mut values = vec![0.0; height.min(ROWS) as usize * row];
-        let engine = self.engines.choose(whole.samples());
         for y in (0..height).step_by(ROWS as usize) {
             let window = Window { y, height: ROWS.min(height - y), ..whole.window };
             values.truncate(window.height as usize * row);
-            engine.render(&View { window, ..whole }, &mut values);
+            self.inner.grid(&View { window, ..whole }, &mut values);
             out.set(unsign_zeros(&mut values), y as usize * row);
         }
     }

@@ -75,6 +75,6 @@ impl Material {
             let gradient = gradient.then(|| self.0.gradient_of(&name)).transpose()?;
             roots.extend([Root::Value(name)].into_iter().chain(gradient));
         }
-        Ok(Evaluator::new(self.0.unprepared_evaluator(roots)?))
+        Ok(Evaluator::new(self.0.evaluator_for(roots)?))
     }
 }

@@ -6,14 +6,17 @@ mod locals;
 pub(crate) use emit::emit;
 
 use js_sys::WebAssembly::{Instance, Module, Table};
-use js_sys::{Object, Reflect, Uint8Array};
+use js_sys::{Function, Object, Reflect, Uint8Array};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
 /// Whether code can run here.
 pub const IS_SUPPORTED: bool = true;
 
-/// A host would take seconds to optimise a longer function.
+/// The samples to interpret before compiling: about twice as many as repay it.
+pub const PATIENCE: Option<usize> = Some(1 << 17);
+
+/// This bounds the time that the host's optimiser spends on one function.
 pub const MOST_NODES: usize = 40_000;
 
 /// The longest routine that is not cut.
@@ -38,9 +41,27 @@ impl Isa {
     }
 }
 
+/// Each module maps memory of its own, and a process can have only so many mappings.
+const MOST_MODULES: usize = 2048;
+
+/// The places that have been added to the table of functions, which never shrinks.
+struct Places {
+    added: usize,
+    vacant: Vec<u32>,
+}
+
 thread_local! {
-    /// A table never shrinks, so its places are used again.
-    static VACANT: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+    static PLACES: RefCell<Places> = const { RefCell::new(Places { added: 0, vacant: Vec::new() }) };
+}
+
+impl Places {
+    fn take(&mut self, table: &Table) -> Option<u32> {
+        if self.vacant.is_empty() && self.added < MOST_MODULES {
+            self.vacant.push(table.grow(1).ok()?);
+            self.added += 1;
+        }
+        self.vacant.pop()
+    }
 }
 
 /// A place in the table of functions, which is what a function pointer is.
@@ -48,19 +69,13 @@ thread_local! {
 pub struct Executable(u32);
 
 impl Executable {
-    /// `None` if the host refuses the module, as some do a large one on a page's own thread.
+    /// `None` if there are too many, or if the host refuses the module, as some do a large one on a
+    /// page's own thread.
     pub(crate) fn new(code: &[u8]) -> Option<Self> {
-        let link = || -> Result<u32, JsValue> {
-            let imports =
-                holding(emit::HOST, &holding(emit::MEMORY, &wasm_bindgen::memory())?.into())?;
-            let instance = Instance::new(&Module::new(&Uint8Array::from(code))?, &imports)?;
-            let routine = Reflect::get(&instance.exports(), &emit::ROUTINE.into())?;
-            let table: Table = wasm_bindgen::function_table().unchecked_into();
-            let place = VACANT.with_borrow_mut(Vec::pop).map_or_else(|| table.grow(1), Ok)?;
-            table.set(place, routine.unchecked_ref())?;
-            Ok(place)
-        };
-        link().ok().map(Self)
+        let table: Table = wasm_bindgen::function_table().unchecked_into();
+        let own = Self(PLACES.with_borrow_mut(|places| places.take(&table))?);
+        table.set(own.0, &instantiate(code).ok()?).ok()?;
+        Some(own)
     }
 
     /// That of its function.
@@ -72,8 +87,15 @@ impl Executable {
 
 impl Drop for Executable {
     fn drop(&mut self) {
-        VACANT.with_borrow_mut(|vacant| vacant.push(self.0));
+        PLACES.with_borrow_mut(|places| places.vacant.push(self.0));
     }
+}
+
+fn instantiate(code: &[u8]) -> Result<Function, JsValue> {
+    let host = holding(emit::MEMORY, &wasm_bindgen::memory())?;
+    let module = Module::new(&Uint8Array::from(code))?;
+    let instance = Instance::new(&module, &holding(emit::HOST, &host)?)?;
+    Ok(Reflect::get(&instance.exports(), &emit::ROUTINE.into())?.unchecked_into())
 }
 
 /// An object with one property.

@@ -23,6 +23,11 @@ impl SimdLevel {
         self.isa.filter(|_| IS_SUPPORTED)
     }
 
+    /// The same without native code.
+    pub(super) fn interpreted(self) -> Self {
+        Self { isa: None, ..self }
+    }
+
     /// Every level that this machine can run, the widest first.
     pub fn available() -> Vec<Self> {
         Self::all().collect()
@@ -46,10 +51,7 @@ impl SimdLevel {
             ]
         };
         #[cfg(not(target_arch = "x86_64"))]
-        let levels = [
-            ("compiled", IS_SUPPORTED.then_some(best), Some(Isa::NARROWEST)),
-            ("baseline", Some(best), None),
-        ];
+        let levels = [("baseline", Some(best), Some(Isa::NARROWEST))];
         levels.into_iter().filter_map(|(name, level, isa)| Some(Self { name, level: level?, isa }))
     }
 }

@@ -17,6 +17,7 @@ mod native;
 mod operation;
 mod output;
 mod registers;
+mod stand_in;
 mod surface;
 mod tape;
 #[cfg(test)]
@@ -37,6 +38,7 @@ use matgraph_kernels::Lanes;
 use output::Destination;
 use rayon::prelude::*;
 use registers::Registers;
+use stand_in::{LONE_POINT, StandIn};
 use std::sync::{Arc, OnceLock};
 use tape::Tape;
 use tile::Tile;
@@ -57,6 +59,7 @@ pub struct Evaluator {
     for_images: OnceLock<Arc<Tape>>,
     for_points: OnceLock<Arc<Tape>>,
     for_one_point: OnceLock<Option<Arc<native::PointRoutine>>>,
+    stand_in: Option<Arc<StandIn>>,
 }
 
 impl Evaluator {
@@ -64,7 +67,8 @@ impl Evaluator {
     /// usually [`View::pixel`]; zeros give exact values. It also says which noises are too fine
     /// for a grid path.
     pub fn new(program: &Specialized, bindings: &Bindings, pixel: [f64; 2]) -> Self {
-        Self::on(program.flatten(bindings, pixel).into(), pixel, SimdLevel::best())
+        let (flat, level) = (program.flatten(bindings, pixel).into(), SimdLevel::best());
+        Self { stand_in: StandIn::new(&flat, pixel, level), ..Self::on(flat, pixel, level) }
     }
 
     fn on(flat: Arc<Flat>, pixel: [f64; 2], level: SimdLevel) -> Self {
@@ -75,6 +79,7 @@ impl Evaluator {
             for_images: OnceLock::new(),
             for_points: OnceLock::new(),
             for_one_point: OnceLock::new(),
+            stand_in: None,
         }
     }
 
@@ -83,8 +88,12 @@ impl Evaluator {
         Self::on(self.flat, self.pixel, level)
     }
 
-    /// Compiles now for every kind of query, and sets this thread's scratch memory aside.
+    /// Compiles now for every kind of query, and sets this thread's scratch memory aside. The npm
+    /// package waits until there is work instead.
     pub fn prepare(&self) {
+        if self.stand_in.is_some() {
+            return;
+        }
         for tape in [self.for_images(), self.for_points()] {
             Registers::with(tape, tape.tile[0] * tape.tile[1], |_| {});
             native::prepare(tape);
@@ -119,6 +128,9 @@ impl Evaluator {
     #[inline]
     pub fn at(&self, position: [f32; 3], out: &mut [f32]) {
         assert_eq!(out.len(), self.channels(), "the buffer must fit the channels");
+        if let Some(other) = self.stand_in(LONE_POINT, LONE_POINT) {
+            return other.at(position, out);
+        }
         if let Some(routine) = self.for_one_point.get_or_init(|| {
             self.level.isa()?;
             native::for_one_point(&assemble::tape(&self.flat, Layout::Points)).map(Arc::new)
@@ -146,6 +158,10 @@ impl Evaluator {
         if out.is_empty() {
             return;
         }
+        let whole = (view.size[0] as usize).saturating_mul(view.size[1] as usize);
+        if let Some(other) = self.stand_in(view.samples(), whole) {
+            return other.render_rows(view, plane, out);
+        }
         let suited = &Suited::new(self.for_images(), view);
         // Where most cells are too small for their grid paths, it is quicker to try none.
         let is_too_fine = 2 * suited.count() < self.for_images().grid.len();
@@ -160,6 +176,9 @@ impl Evaluator {
     pub fn sample(&self, points: Points, out: &mut [f32]) {
         let channels = self.channels();
         assert_eq!(out.len(), points.len() * channels, "the buffer must fit the points");
+        if let Some(other) = self.stand_in(points.len(), points.len()) {
+            return other.sample(points, out);
+        }
         let tape = self.for_points();
         let size = tape.block();
         let batch = |(index, out): (usize, &mut [f32])| {
