@@ -94,7 +94,7 @@ primitives! {
     /// The Hermite step, with edges in either order.
     SmoothStep "smoothstep" (edge0, edge1, x) -> Float = smoothstep(edge0, edge1, x);
     /// The largest float for an overflow, and 0 for a NaN. Every float output ends in this.
-    Finite "finite" (x) -> Float = if x.is_nan() { 0.0 } else { x.clamp(-LARGEST, LARGEST) };
+    Finite "finite" (x) -> Float = if x.is_nan() || x == 0.0 { 0.0 } else { x.clamp(-LARGEST, LARGEST) };
 
     /// `a < b`, for floats.
     Lt "lt" (a, b) -> Bool = a < b;

@@ -153,10 +153,11 @@ pub fn atan2<M: Machine>(m: M, y: M::F, x: M::F) -> M::F {
     m.select(m.lt(y, zero), -angle, angle)
 }
 
-/// Turns an overflow into the largest float, and a NaN into 0.
+/// Turns an overflow into the largest float, and a NaN or -0 into 0.
 #[inline(always)]
 pub fn finite<M: Machine>(m: M, x: M::F) -> M::F {
-    m.select(m.is_nan(x), m.float(0.0), m.clamp(x, -LARGEST, LARGEST))
+    // Native code folds `+ 0` away, which is why its zeros can have another sign at all.
+    m.select(m.is_nan(x), m.float(0.0), m.clamp(x, -LARGEST, LARGEST) - m.float(-0.0))
 }
 
 /// [`Machine::exp2`] where there is no instruction for it; relative error under 2e-7.

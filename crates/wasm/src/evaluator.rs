@@ -22,12 +22,6 @@ const POINTS: usize = 4096;
 /// The rows in one part: whole tiles of the engine.
 const ROWS: u32 = 64;
 
-/// A busy evaluator changes to compiled code, which may differ in the sign of a zero.
-fn unsign_zeros(values: &mut [f32]) -> &[f32] {
-    values.iter_mut().for_each(|value| *value += 0.0);
-    values
-}
-
 #[wasm_bindgen]
 pub struct Evaluator {
     inner: matgraph::Evaluator,
@@ -50,7 +44,7 @@ impl Evaluator {
     /// Evaluates one point, and gives its first channel.
     pub fn at(&mut self, x: f32, y: f32, z: f32) -> f32 {
         self.inner.at_into([x, y, z], &mut self.sample);
-        unsign_zeros(&mut self.sample)[0]
+        self.sample[0]
     }
 
     /// Any channel of that point.
@@ -69,7 +63,7 @@ impl Evaluator {
                 2 => self.inner.points(part.as_chunks::<2>().0, &mut values),
                 _ => self.inner.points(part.as_chunks::<3>().0, &mut values),
             }
-            out.set(unsign_zeros(&mut values), first * channels);
+            out.set(&values, first * channels);
         }
     }
 
@@ -82,7 +76,7 @@ impl Evaluator {
             let window = Window { y, height: ROWS.min(height - y), ..whole.window };
             values.truncate(window.height as usize * row);
             self.inner.grid(&View { window, ..whole }, &mut values);
-            out.set(unsign_zeros(&mut values), y as usize * row);
+            out.set(&values, y as usize * row);
         }
     }
 

@@ -200,6 +200,25 @@ fn levels_with_fused_multiply_add_give_the_same_bits() {
     }
 }
 
+/// So results that are equal have the same bits, which the tests above rely on.
+#[test]
+fn no_result_is_a_negative_zero() {
+    let (points, view) = (random_points(100, 3.0), odd_view());
+    for field in ["-step(0, uv.x)", "floor(uv.x) * uv.y", "noise(uv * uv) * floor(uv.x)"] {
+        for level in SimdLevel::available() {
+            let evaluator = Subject::of(field).evaluator(false, [0.0; 2]).with_level(level);
+            let (mut batch, mut alone) = (vec![1.0; points.len()], vec![1.0; points.len()]);
+            evaluator.sample(Points::Position(&points), &mut batch);
+            points.iter().zip(alone.chunks_mut(1)).for_each(|(&at, out)| evaluator.at(at, out));
+            for results in [batch, alone, render(&evaluator, &view)] {
+                let zeros: Vec<_> = results.into_iter().filter(|&x| x == 0.0).collect();
+                assert!(!zeros.is_empty(), "{field}");
+                assert!(zeros.iter().all(|x| x.is_sign_positive()), "{field} on {}", level.name);
+            }
+        }
+    }
+}
+
 #[test]
 fn a_height_texel_is_the_point_query_at_its_centre() {
     let (subject, view) = (Subject::new(&recipe("mountains"), "height"), View::new(64, 64));
