@@ -80,7 +80,7 @@ pub struct Operands<'a, M: Machine> {
 }
 
 /// The components of each field asked for.
-pub(crate) type Results<F> = SmallVec<[[F; 4]; 8]>;
+pub type Results<F> = SmallVec<[[F; 4]; 8]>;
 
 impl Kernel {
     /// The number of operands before the periods.

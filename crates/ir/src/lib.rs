@@ -34,7 +34,7 @@ pub use atlas::Atlas;
 pub use builder::{Builder, Operand};
 pub use flatten::Flat;
 pub use graph::{Axis, Graph, Loss, Node, Op, Scope, ScopeKind, Site, Value};
-pub use kernel::{Field, Kernel, Operands};
+pub use kernel::{Field, Kernel, Operands, Results};
 pub use matgraph_kernels::{cellular::Metric, noise::Basis};
 pub use prim::Prim;
 pub use program::{

@@ -17,7 +17,9 @@ cfg_select! {
     _ => { use x86 as host; }
 }
 
-pub use host::{Executable, IS_SUPPORTED, Isa, MOST_NODES, PATIENCE, PIECE_STEPS, UNCUT_STEPS};
+pub use host::{
+    Executable, FEWEST_STEPS, IS_SUPPORTED, Isa, MOST_NODES, PATIENCE, PIECE_STEPS, UNCUT_STEPS,
+};
 pub use pruning::needed;
 pub use trace::{Node, Recorder, Trace, Vector};
 

@@ -4,7 +4,7 @@
 //! recorded once, and constants fold.
 
 use crate::Isa;
-use matgraph_ir::{Field, Kernel, Operands};
+use matgraph_ir::{Field, Kernel, Operands, Results};
 use matgraph_kernels::{Machine, State, math::LARGEST_INT};
 use rustc_hash::FxHashMap;
 use std::{cell::RefCell, ops};
@@ -178,9 +178,8 @@ impl<'a> Recorder<'a> {
         kernel: Kernel,
         operands: &Operands<Self>,
         fields: &[Field],
-    ) -> (Vec<[Vector<'a, true>; 4]>, f64) {
-        let (results, scale) = kernel.run_raw(self, operands, fields);
-        (results.to_vec(), scale)
+    ) -> (Results<Vector<'a, true>>, f64) {
+        kernel.run_raw(self, operands, fields)
     }
 
     fn node(self, id: Id) -> Node {

@@ -28,8 +28,10 @@ impl Locals {
         let (mut count, mut vacant) = (constants.len() as u32, Vec::new());
         for (index, mut node) in nodes.iter().copied().enumerate().rev() {
             vacant.extend(of_node[index].filter(|_| !matches!(node, Node::Constant(_))));
-            for &mut operand in node.operands() {
-                of_node[operand as usize].get_or_insert_with(|| {
+            // An input is loaded at each use.
+            let operands = node.operands().iter().map(|&id| id as usize);
+            for operand in operands.filter(|&id| !matches!(nodes[id], Node::Input(..))) {
+                of_node[operand].get_or_insert_with(|| {
                     vacant.pop().unwrap_or_else(|| {
                         count += 1;
                         count - 1

@@ -19,6 +19,8 @@ pub const PATIENCE: Option<usize> = Some(1 << 17);
 /// This bounds the time that the host's optimiser spends on one function.
 pub const MOST_NODES: usize = 40_000;
 
+/// The shortest routine. One step is as quick to interpret, and a module is slow to make.
+pub const FEWEST_STEPS: usize = 2;
 /// The longest routine that is not cut.
 pub const UNCUT_STEPS: usize = PIECE_STEPS;
 /// The V8 of Node 20 orders a function anew, and spills so much in a long one that interpreting is

@@ -19,6 +19,8 @@ pub const PATIENCE: Option<usize> = None;
 /// Longer code would fit no cache, and so be no quicker than an interpreter.
 pub const MOST_NODES: usize = 400_000;
 
+/// The shortest routine. Even one step gains by storing straight into the output.
+pub const FEWEST_STEPS: usize = 1;
 /// About what a processor's cache of decoded instructions holds. A routine loops over its samples,
 /// so a longer one is decoded anew for each vector.
 pub const UNCUT_STEPS: usize = 2000;

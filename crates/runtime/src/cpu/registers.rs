@@ -168,10 +168,10 @@ impl Registers<'_> {
     }
 
     /// The bytes of a register that hold the current samples, rounded up to a multiple of `step`,
-    /// and where those of each start. `step` is a power of two.
+    /// and where those of each start.
     #[inline(always)]
     pub fn addresses(&mut self, step: usize) -> (usize, impl Fn(Place) -> *mut f32 + use<>) {
-        let bytes = (self.occupied * size_of::<f32>() + step - 1) & !(step - 1);
+        let bytes = (self.occupied * size_of::<f32>()).next_multiple_of(step);
         let (first, length) = (self.current.start, bytes / size_of::<f32>());
         let banks = self.banks.each_ref().map(|&Bank { start, count, stride, mask }| {
             let has_room = (first & mask) + length <= mask + 1;

@@ -12,7 +12,7 @@ pub(super) use routine::{PointRoutine, Routine};
 
 use super::tape::{Call, Instruction, Line, Place, Tape};
 use matgraph_jit::convention::Shape;
-use matgraph_jit::{IS_SUPPORTED, Isa, Node, Recorder, Trace, needed};
+use matgraph_jit::{FEWEST_STEPS, IS_SUPPORTED, Isa, Node, Recorder, Trace, needed};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
@@ -90,6 +90,10 @@ fn routine(
     prefetches: [usize; 2],
     is_output: impl Fn(Place) -> bool,
 ) -> Option<Routine> {
+    let steps = instructions.iter().map(Instruction::steps).sum();
+    if steps < FEWEST_STEPS {
+        return None;
+    }
     let trace = RefCell::new(Trace::new(target.isa));
     let mut translator = Translator::new(Recorder(&trace), &target.constants);
     let mut outputs = Vec::new();
@@ -108,7 +112,6 @@ fn routine(
             *row = (outputs.len() + inputs.len() - 1) as u32;
         }
     }
-    let steps = instructions.iter().map(Instruction::steps).sum();
     Routine::new(nodes, target.isa, Shape::Rows { steps, prefetches }, outputs, inputs)
 }
 

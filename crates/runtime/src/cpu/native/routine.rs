@@ -27,7 +27,7 @@ impl Code {
         const { assert!(align_of::<Line>() == LINE && size_of::<Line>() == LINE) };
         let Compiled { code, constants, spill_bytes, trip_bytes } =
             Compiled::new(nodes, isa, shape)?;
-        let spill_lines = spill_bytes.div_ceil(size_of::<Line>());
+        let spill_lines = spill_bytes.div_ceil(LINE);
         let line = |words: &[u32]| {
             Line(std::array::from_fn(|index| f32::from_bits(words[index % words.len()])))
         };
@@ -79,7 +79,7 @@ impl Routine {
     /// The scratch memory that it needs: for spills, and for a table of its rows.
     fn lines(&self) -> usize {
         let table = row_slot(self.outputs.len() + self.inputs.len()) * size_of::<usize>();
-        self.code.spill_lines + table.div_ceil(size_of::<Line>())
+        self.code.spill_lines + table.div_ceil(LINE)
     }
 
     /// Sets this thread's scratch memory aside.
