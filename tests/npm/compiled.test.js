@@ -87,6 +87,16 @@ test("evaluators keep their own code as others come and go, in a table that stay
   assert.ok(grown.callCount() <= 1);
 });
 
+test("only a change that an evaluator reads has it start again", async (t) => {
+  const material = await parse("params: { a: 2, b: 3 }\noutputs: { height: a * uv.x, value: b * time }");
+  const [ground, made] = [warm(material.evaluator("height")), modules(t)];
+  Object.assign(material, { time: 1, params: { b: 4 } });
+  assert.deepEqual([warm(ground).at(1, 0), made.callCount()], [2, 0]);
+  material.params.a = 5;
+  assert.deepEqual([ground.at(1, 0), made.callCount()], [5, 0]);
+  assert.deepEqual([warm(ground).at(1, 0), made.callCount()], [5, 1]);
+});
+
 test("past the limit on modules, the rest of a material is interpreted", async (t) => {
   const links = Array.from({ length: 1200 }, (_, index) => `  n${index + 1}: fbm(uv + 0.1 * n${index})`);
   const material = await parse(`nodes:\n  n0: uv.x\n${links.join("\n")}\noutputs: { value: n1200 }`);

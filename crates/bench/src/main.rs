@@ -3,21 +3,16 @@
 //! The peers are a separate program, so that they can be built for the native CPU while matgraph
 //! is the ordinary release build.
 
-use anyhow::{Context, Result, ensure};
-use clap::{Parser, ValueEnum};
-use matgraph::{Backend, Coordinates, Evaluator, Material, Request, View, Window};
-use matgraph_bench::{
-    Table, best_in_turns, best_of_each, figure, geometric_mean, in_repository, timed, times,
-    workload,
-};
-use rayon::prelude::*;
-use std::collections::BTreeSet;
-use std::{convert::Infallible, fs, hint::black_box, path::PathBuf, process::Command};
+mod case;
 
-const WORKLOADS: [&str; 8] =
-    ["simplex", "warp1", "warp2", "ridge", "solid", "perlin", "value", "cellular"];
-/// The side of the image, the cells across it, and the octaves.
-type Setting = (u32, f32, u32);
+use anyhow::Result;
+use case::{Case, Peer, Setting, WORKLOADS, build_peer};
+use clap::{Parser, ValueEnum};
+use matgraph::View;
+use matgraph_bench::{Table, best_in_turns, best_of_each, figure, geometric_mean, timed, times};
+use rayon::prelude::*;
+use std::{collections::BTreeSet, convert::Infallible, hint::black_box};
+
 const USUAL: Setting = (1024, 3.0, 5);
 const OTHERS: [Setting; 10] = [
     (16, 1.0, 3),
@@ -40,13 +35,14 @@ enum Part {
     Antialiasing,
     Threads,
     Points,
+    Frames,
 }
 
 /// Prints Markdown tables of milliseconds and ratios.
 #[derive(Parser)]
 struct Options {
     /// The tables to print.
-    #[arg(default_values = ["images", "sizes", "antialiasing", "threads", "points"])]
+    #[arg(default_values = ["images", "sizes", "antialiasing", "threads", "points", "frames"])]
     parts: Vec<Part>,
 }
 
@@ -64,6 +60,7 @@ fn main() -> Result<()> {
                 BTreeSet::from([2, cores.max(2)]).into_iter().try_for_each(threads)?
             }
             Part::Points => points(&peer)?,
+            Part::Frames => frames(&peer)?,
         }
     }
     Ok(())
@@ -186,117 +183,27 @@ fn points(peer: &Peer) -> Result<()> {
     Ok(())
 }
 
-/// A workload in one setting.
-struct Case {
-    name: &'static str,
-    setting: Setting,
-    material: Material,
-}
-
-impl Case {
-    fn new(name: &'static str, setting @ (_, cells, octaves): Setting) -> Result<Self> {
-        let text = fs::read_to_string(workload(name))?;
-        let mut material =
-            Material::parse(&text.replace("octaves=5", &format!("octaves={octaves}")))?;
-        material.set("scale", cells)?;
-        Ok(Self { name, setting, material })
-    }
-
-    fn all(setting: Setting) -> Result<Vec<Self>> {
-        WORKLOADS.into_iter().map(|name| Self::new(name, setting)).collect()
-    }
-
-    /// Small jobs need many runs to show their best.
-    fn runs(&self) -> usize {
-        (8_000_000 / self.setting.0.pow(2) as usize).clamp(2, 500)
-    }
-
-    fn best(&self, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
-        Ok(best_in_turns(self.runs(), [&mut || timed(&mut work)])?[0])
-    }
-
-    fn image(&self, antialias: bool) -> Result<f64> {
-        let view = View::new(self.setting.0, self.setting.0);
-        let renderer =
-            self.material.renderer(&Request::values(["value"], antialias), &Backend::Cpu)?;
+/// What it costs to change a parameter before each query, which the peer does for nothing.
+fn frames(peer: &Peer) -> Result<()> {
+    const SIDES: [u32; 3] = [64, 256, 1000];
+    let table = Table::new(["Frames", "New evaluator", "Rebind and a point", "64", "256", "1000"]);
+    let cases = |name| SIDES.into_iter().map(move |side| Case::new(name, (side, USUAL.1, USUAL.2)));
+    let cases = WORKLOADS.into_iter().flat_map(cases).collect::<Result<Vec<_>>>()?;
+    let best = best_of_each(ROUNDS, &cases, |case| {
+        let view = View::new(case.setting.0, case.setting.0);
         let mut out = vec![1.0; view.samples()];
-        self.best(|| Ok(renderer.render(&view, black_box(&mut out))?))
-    }
-
-    /// The times of our image and of the peer's.
-    fn beside(&self, peer: &Peer) -> Result<[f64; 2]> {
-        Ok([self.image(false)?, peer.time(self, "image")?])
-    }
-
-    /// Whether antialiasing changes any of a grid of pixels, in double precision.
-    fn fades(&self) -> Result<bool> {
-        let (side, mut pixels) = (self.setting.0, [Vec::new(), Vec::new()]);
-        for (antialias, pixels) in [false, true].into_iter().zip(&mut pixels) {
-            let request = Request::values(["value"], antialias);
-            let renderer = self.material.renderer(&request, &Backend::Double)?;
-            let lines = || (0..side).step_by(side as usize / 32);
-            for (x, y) in lines().flat_map(|x| lines().map(move |y| (x, y))) {
-                let (window, mut pixel) = (Window { x, y, width: 1, height: 1 }, [0.0]);
-                renderer.render(&View { window, ..View::new(side, side) }, &mut pixel)?;
-                pixels.push(pixel);
-            }
-        }
-        Ok(pixels[0] != pixels[1])
-    }
-
-    fn scattered(&self, peer: &Peer, points: &[impl Coordinates]) -> Result<[f64; 5]> {
-        let (value, gradient) =
-            (self.material.evaluator("value")?, self.material.evaluator_with_gradient("value")?);
-        let batch = |evaluator: &Evaluator| {
-            let mut out = vec![1.0; points.len() * evaluator.channels()];
-            self.best(|| {
-                evaluator.points(points, black_box(&mut out));
-                Ok(())
-            })
-        };
-        let one_by_one = || {
-            points.iter().for_each(|&point| {
-                black_box(value.at::<1>(black_box(point)));
-            });
-            Ok::<_, Infallible>(())
-        };
         Ok([
-            batch(&value)?,
-            peer.time(self, "points")?,
-            batch(&gradient)?,
-            timed(one_by_one)?,
-            peer.time(self, "single")?,
+            timed(|| case.material.evaluator("value"))?,
+            case.rebound(|evaluator| evaluator.at_into([0.3, 0.4], black_box(&mut [0.0])))?,
+            case.rebound(|evaluator| evaluator.grid(&view, black_box(&mut out)))?,
+            peer.time(case, "image")?,
         ])
+    })?;
+    for (name, best) in WORKLOADS.into_iter().zip(best.as_chunks::<3>().0) {
+        let [new, point] =
+            [0, 1].map(|part| best.iter().map(|own| own[part]).fold(f64::MAX, f64::min));
+        let [small, middling, large] = best.map(|[.., ours, theirs]| times(theirs / ours));
+        table.row([name.into(), figure(new), figure(point), small, middling, large]);
     }
-}
-
-struct Peer(PathBuf);
-
-impl Peer {
-    fn time(&self, case: &Case, layout: &str) -> Result<f64> {
-        let (side, cells, octaves) = case.setting;
-        let runs = if layout == "single" { 1 } else { case.runs() };
-        let numbers = [side.to_string(), cells.to_string(), octaves.to_string(), runs.to_string()];
-        let output = Command::new(&self.0).args([case.name, layout]).args(numbers).output()?;
-        ensure!(
-            output.status.success(),
-            "the peer failed: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(String::from_utf8(output.stdout)?.trim().parse()?)
-    }
-}
-
-fn build_peer() -> Result<Peer> {
-    let target = in_repository("target/peer");
-    // Only rustup's own `cargo` overrules the nightly toolchain that quick-noise's package names.
-    let status = Command::new("cargo")
-        .args(["build", "--quiet", "--release", "--locked", "--target-dir"])
-        .arg(&target)
-        .current_dir(in_repository("crates/bench/peer"))
-        .env("RUSTFLAGS", "-C target-cpu=native")
-        .status()
-        .context("cannot run cargo")?;
-    ensure!(status.success(), "cannot build the peer");
-    Ok(Peer(target.join("release/matgraph-bench-peer")))
+    Ok(())
 }

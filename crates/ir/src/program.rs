@@ -1,6 +1,6 @@
 //! A whole material, and the part of it that one job needs.
 
-use crate::{Atlas, Graph, Kind, Numbers, Reads, Schedule, Site, Type, Value};
+use crate::{Atlas, Graph, Input, Kind, Numbers, Op, Reads, Schedule, Site, Type, Value};
 use std::{fmt, ops::Range, sync::Arc};
 
 /// How a parameter is shown and set.
@@ -155,11 +155,22 @@ pub struct Specialized {
 }
 
 impl Specialized {
+    fn live_ops(&self) -> impl Iterator<Item = &Op> {
+        let live = self.graph.values().filter(|value| self.schedule.uses[value.index()] > 0);
+        live.map(|value| &self.graph[value].op)
+    }
+
     /// Whether any output needs the atlas.
     pub fn reads_atlas(&self) -> bool {
-        self.graph.values().any(|value| {
-            matches!(self.graph[value].op, crate::Op::Texel(_))
-                && self.schedule.uses[value.index()] > 0
+        self.live_ops().any(|op| matches!(op, Op::Texel(_)))
+    }
+
+    /// Whether any output reads something in which two bindings differ.
+    pub fn tells_apart(&self, first: &Bindings, second: &Bindings) -> bool {
+        self.live_ops().any(|op| match *op {
+            Op::Input(Input::Time) => first.time != second.time,
+            Op::Param(index) => first.params[index] != second.params[index],
+            _ => false,
         })
     }
 

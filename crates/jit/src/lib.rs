@@ -18,7 +18,8 @@ cfg_select! {
 }
 
 pub use host::{
-    Executable, FEWEST_STEPS, IS_SUPPORTED, Isa, MOST_NODES, PATIENCE, PIECE_STEPS, UNCUT_STEPS,
+    COMPILES_QUICKLY, Executable, FEWEST_STEPS, IS_SUPPORTED, Isa, MOST_NODES, PIECE_STEPS,
+    UNCUT_STEPS,
 };
 pub use pruning::needed;
 pub use trace::{Node, Recorder, Trace, Vector};

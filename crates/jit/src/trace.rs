@@ -6,7 +6,7 @@
 use crate::Isa;
 use matgraph_ir::{Field, Kernel, Operands, Results};
 use matgraph_kernels::{Machine, State, math::LARGEST_INT};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::{cell::RefCell, ops};
 
 /// The index of a node.
@@ -132,7 +132,11 @@ pub struct Trace {
 impl Trace {
     /// An empty one, for an instruction set.
     pub fn new(isa: Isa) -> Self {
-        Self { fuses_logic: isa.fuses_logic(), ..Self::default() }
+        /// Those of a few octaves. Growing up to them would hash each twice.
+        const USUAL_NODES: usize = 896;
+        let numbering = FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher);
+        let nodes = Vec::with_capacity(USUAL_NODES);
+        Self { nodes, numbering, guards: Vec::new(), fuses_logic: isa.fuses_logic() }
     }
 }
 

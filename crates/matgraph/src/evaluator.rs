@@ -58,7 +58,7 @@ impl Volume {
 }
 
 /// Exact, unfiltered values of a material, with the parameters and time that it had when this was
-/// made.
+/// made, or last [rebound](Self::rebind).
 ///
 /// It is `Send + Sync`. A thread allocates scratch memory for its first query, and no query
 /// allocates after that. Large queries spread over rayon's threads.
@@ -118,6 +118,32 @@ impl Material {
 }
 
 impl Evaluator {
+    /// Takes other parameters or another time, from [`Material::bindings`] of the same material.
+    ///
+    /// This is quick enough for every frame, since it compiles nothing: queries are interpreted
+    /// until they have been asked for enough samples to repay that. So they may allocate again. A
+    /// change to something that the evaluator does not read costs nothing.
+    ///
+    /// ```
+    /// let mut tide = matgraph::Material::parse("outputs:\n  height: uv.x + time")?;
+    /// let mut water = tide.evaluator("height")?;
+    /// water.rebind(tide.set_time(2.0)?.bindings());
+    /// assert_eq!(water.at([0.5, 0.0]), [2.5]);
+    /// # Ok::<(), matgraph::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If the bindings have another number of parameters.
+    pub fn rebind(&mut self, bindings: &Bindings) {
+        let (given, wanted) = (bindings.params.len(), self.bindings.params.len());
+        assert_eq!(given, wanted, "the bindings must be those of the same material");
+        if self.program.tells_apart(&self.bindings, bindings) {
+            self.engine = cpu::Evaluator::new(&self.program, bindings, [0.0; 2]).patient();
+        }
+        self.bindings.params.copy_from_slice(&bindings.params);
+        self.bindings.time = bindings.time;
+    }
+
     /// The number of floats for each sample.
     pub fn channels(&self) -> usize {
         self.engine.channels()

@@ -24,7 +24,7 @@ const ROWS: u32 = 64;
 
 #[wasm_bindgen]
 pub struct Evaluator {
-    inner: matgraph::Evaluator,
+    pub(crate) inner: matgraph::Evaluator,
     /// The channels of the last lone point.
     sample: Vec<f32>,
 }

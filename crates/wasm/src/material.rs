@@ -77,4 +77,9 @@ impl Material {
         }
         Ok(Evaluator::new(self.0.evaluator_for(roots)?))
     }
+
+    /// Gives one of its evaluators the current parameters and time.
+    pub fn rebind(&self, evaluator: &mut Evaluator) {
+        evaluator.inner.rebind(self.0.bindings());
+    }
 }

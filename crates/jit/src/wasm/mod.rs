@@ -13,8 +13,8 @@ use wasm_bindgen::prelude::*;
 /// Whether code can run here.
 pub const IS_SUPPORTED: bool = true;
 
-/// The samples to interpret before compiling: about twice as many as repay it.
-pub const PATIENCE: Option<usize> = Some(1 << 17);
+/// Whether code is worth making before there is any work for it.
+pub const COMPILES_QUICKLY: bool = false;
 
 /// This bounds the time that the host's optimiser spends on one function.
 pub const MOST_NODES: usize = 40_000;

@@ -13,8 +13,8 @@ use memmap2::{Mmap, MmapMut};
 /// Whether code can run here. Elsewhere this module is still checked, but none of it is linked.
 pub const IS_SUPPORTED: bool = cfg!(target_arch = "x86_64");
 
-/// The samples to interpret before compiling: none, since that is quick here.
-pub const PATIENCE: Option<usize> = None;
+/// Whether code is worth making before there is any work for it.
+pub const COMPILES_QUICKLY: bool = true;
 
 /// Longer code would fit no cache, and so be no quicker than an interpreter.
 pub const MOST_NODES: usize = 400_000;

@@ -21,6 +21,61 @@ fn queries_allocate_nothing() {
     assert_eq!(allocations.count_total, 0);
 }
 
+/// The answers to each kind of query.
+fn answers(evaluator: &Evaluator) -> Vec<f32> {
+    let channels = evaluator.channels();
+    let points: Vec<_> = (0..70).map(|index| [0.013 * index as f32, 0.6, 0.2]).collect();
+    let [mut lone, mut batch, mut grid] = [1, 70, 37 * 8].map(|count| vec![0.0; count * channels]);
+    evaluator.at_into([0.3, 0.4], &mut lone);
+    evaluator.points(&points, &mut batch);
+    evaluator.grid(&View::new(37, 8), &mut grid);
+    let bounds = evaluator.bounds([0.0; 2], [1.0; 2]).into_iter();
+    let bounds = bounds.flat_map(|range| [range.low as f32, range.high as f32]).collect();
+    [lone, batch, grid, bounds].concat()
+}
+
+#[test]
+fn a_rebound_evaluator_is_like_a_new_one_both_before_and_after_it_compiles() {
+    for name in ["clouds", "lava"] {
+        let mut material = bundled(name);
+        let mut evaluator = material.evaluator("color").unwrap();
+        let param = material.params()[0].clone();
+        for (time, scale) in [(0.7, 1.0), (0.7, 0.9), (2.1, 1.0)] {
+            let before = answers(&evaluator);
+            material.set_time(time).unwrap();
+            material.set(&param.name, param.default[0] * scale).unwrap();
+            let expected = answers(&material.evaluator("color").unwrap());
+            assert_ne!(expected, before, "{name}");
+
+            evaluator.rebind(material.bindings());
+            assert_eq!(answers(&evaluator), expected, "{name}, interpreted");
+            (0..1000).for_each(|_| evaluator.at_into([0.0; 2], &mut [0.0; 3]));
+            assert_eq!(answers(&evaluator), expected, "{name}, compiled");
+        }
+    }
+}
+
+#[test]
+fn a_change_that_an_evaluator_does_not_read_keeps_its_code() {
+    let text = "params: { hills: 3, waves: 1 }\n\
+        outputs: { height: fbm(uv * hills), value: sin(time * waves) }";
+    let mut material = Material::parse(text).unwrap();
+    let mut ground = material.evaluator("height").unwrap();
+    material.set("waves", 2.0).unwrap().set_time(1.0).unwrap();
+    let allocations = allocation_counter::measure(|| {
+        ground.rebind(material.bindings());
+        let _: [f32; 1] = ground.at([0.1, 0.2]);
+    });
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+#[should_panic(expected = "those of the same material")]
+fn the_bindings_of_another_material_are_refused() {
+    let plain = Material::parse("outputs: { value: time }").unwrap();
+    plain.evaluator("value").unwrap().rebind(bundled("lava").bindings());
+}
+
 #[test]
 fn threads_share_an_evaluator() {
     fn shareable<T: Send + Sync>() {}

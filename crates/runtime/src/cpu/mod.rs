@@ -67,8 +67,8 @@ impl Evaluator {
     /// usually [`View::pixel`]; zeros give exact values. It also says which noises are too fine
     /// for a grid path.
     pub fn new(program: &Specialized, bindings: &Bindings, pixel: [f64; 2]) -> Self {
-        let (flat, level) = (program.flatten(bindings, pixel).into(), SimdLevel::best());
-        Self { stand_in: StandIn::new(&flat, pixel, level), ..Self::on(flat, pixel, level) }
+        let own = Self::on(program.flatten(bindings, pixel).into(), pixel, SimdLevel::best());
+        if matgraph_jit::COMPILES_QUICKLY { own } else { own.patient() }
     }
 
     fn on(flat: Arc<Flat>, pixel: [f64; 2], level: SimdLevel) -> Self {
@@ -88,8 +88,8 @@ impl Evaluator {
         Self::on(self.flat, self.pixel, level)
     }
 
-    /// Compiles now for every kind of query, and sets this thread's scratch memory aside. The npm
-    /// package waits until there is work instead.
+    /// Compiles now for every kind of query, and sets this thread's scratch memory aside, unless it
+    /// is [patient](Self::patient).
     pub fn prepare(&self) {
         if self.stand_in.is_some() {
             return;

@@ -58,6 +58,8 @@ export class Resident {
   /** @type {T | undefined} */
   #object;
   #generation = generation;
+  /** @type {((object: T) => void) | undefined} */
+  #update;
 
   /** @param {() => T} make */
   constructor(make) {
@@ -69,7 +71,19 @@ export class Resident {
       this.#object = this.#make();
       this.#generation = generation;
     }
+    if (this.#update) {
+      this.#update(this.#object);
+      this.#update = undefined;
+    }
     return this.#object;
+  }
+
+  /**
+   * Has the object brought up to date when it is next wanted.
+   * @param {(object: T) => void} update
+   */
+  outdate(update) {
+    this.#update = update;
   }
 
   /**

@@ -93,7 +93,7 @@ export class Material {
     if (seconds === this.#time) return;
     this.#own.use((own) => own.setTime(seconds));
     this.#time = seconds;
-    this.#unbind();
+    this.#rebind();
   }
 
   /**
@@ -142,12 +142,12 @@ export class Material {
 
   /** Frees its memory now, ahead of the garbage collector. Using it later loads it again. */
   dispose() {
-    this.#unbind();
+    for (const { bound } of this.#evaluators.values()) bound.free();
     this.#own.free();
   }
 
-  #unbind() {
-    for (const { bound } of this.#evaluators.values()) bound.free();
+  #rebind() {
+    for (const { bound } of this.#evaluators.values()) bound.outdate((own) => this.#own.get().rebind(own));
   }
 
   /**
@@ -165,7 +165,7 @@ export class Material {
         if (spelt === this.#spelt.get(name)) return;
         value = JSON.parse(this.#own.use((own) => own.set(name, spelt)));
         this.#spelt.set(name, spelt);
-        this.#unbind();
+        this.#rebind();
       },
     });
   }

@@ -117,7 +117,7 @@ fn routine(
 
 /// Compiles a tape for points whole, unless it reads an image or is very long.
 pub(super) fn for_one_point(tape: &Tape) -> Option<PointRoutine> {
-    let trace = RefCell::default();
+    let trace = RefCell::new(Trace::new(Isa::NARROWEST));
     let mut translator = Translator::new(Recorder(&trace), &tape.constants);
     for instruction in &tape.instructions {
         translator.instruction(instruction)?;
