@@ -1,29 +1,24 @@
-//! Perlin and value noise where axis 1 follows the rows and no other axis does.
+//! Perlin and value noise in bands of rows.
 //!
 //! Down a column, the noise in one cell is a blend of two straight lines, and the next cell shares
 //! one of them. That leaves one or two multiply-adds for each pixel and octave.
 
 use super::canvas::{Canvas, Layer};
-use super::lines::{Lines, Octave, STRIP};
-use super::{MOST_OCTAVES, set_bits, splat};
+use super::columns::{Fractal, STRIP};
+use super::lines::{Lines, Octave};
+use super::{MOST_OCTAVES, set_bits, sparse, splat};
 use crate::cpu::execute::outlined;
-use crate::cpu::lattice::Seeding;
-use crate::cpu::registers::{Registers, Scratch, with_scratch};
+use crate::cpu::registers::{Scratch, with_scratch};
 use crate::cpu::tape::GridCall;
-use crate::cpu::tile::{COUNTING, Ramp, Tile};
+use crate::cpu::tile::{COUNTING, Tile};
 use fearless_simd::prelude::*;
-use matgraph_kernels::cubic::Cubic;
-use matgraph_kernels::noise::Noise;
 use matgraph_kernels::{Lanes, Machine, hash, per_axis};
 
 /// The vectors of a row that are summed at once, and the same at a narrow edge of the image.
 const SPAN: usize = 4;
 const NARROW: usize = 2;
-
-/// Where rows skip cells, no line is shared.
-pub(super) fn suits(ramps: &[Ramp]) -> bool {
-    ramps[1].down.abs() <= 1.0
-}
+/// The most of a cell from one row to the next at which sharing lines is quicker than [`sparse`].
+const LONGEST_STEP: f64 = 0.7;
 
 thread_local! {
     /// Clearing these anew would take longer than painting a small tile.
@@ -33,36 +28,41 @@ thread_local! {
 /// Sets this thread's scratch memory aside.
 pub(super) fn prepare() {
     with_scratch(&OCTAVES, MOST_OCTAVES, |_| {});
+    sparse::prepare();
 }
 
-/// Paints the sum of one channel of some calls. A side of a cell has `C` corners.
+/// A side of a cell has `C` corners.
 pub(super) fn paint<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
     m: Lanes<S>,
-    calls: &[GridCall],
-    channel: usize,
-    registers: &Registers,
+    fractal: Fractal,
+    canvas: Canvas,
+) {
+    let is_coarse =
+        |grid: &&GridCall| canvas.tile.ramp(grid.position[1]).down.abs() <= LONGEST_STEP;
+    let parts = fractal.calls.split_at(fractal.calls.iter().take_while(is_coarse).count());
+    let [coarse, fine] = [parts.0, parts.1].map(|calls| Fractal { calls, ..fractal });
+    if fine.calls.is_empty() {
+        return in_bands::<S, D, C, SLOPED>(m, coarse, canvas);
+    }
+    if !coarse.calls.is_empty() {
+        in_bands::<S, D, C, SLOPED>(m, coarse, Canvas::new(&canvas.tile));
+    }
+    sparse::paint::<S, D, C, SLOPED>(m, fine, canvas);
+}
+
+fn in_bands<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
+    m: Lanes<S>,
+    fractal: Fractal,
     mut canvas: Canvas,
 ) {
-    let (tile, layer) = (canvas.tile, Layer::of(calls[0].call.sum(channel, 0), registers));
-    with_scratch(&OCTAVES, calls.len(), |octaves| {
+    let (tile, layer) = (canvas.tile, fractal.layer());
+    with_scratch(&OCTAVES, fractal.calls.len(), |octaves| {
         for left in (0..tile.columns).step_by(STRIP) {
             let columns = (tile.columns - left).min(STRIP).next_multiple_of(NARROW * S::f32s::LEN);
-            outlined!(
-                m,
-                for (octave, GridCall { call, position, .. }) in octaves.iter_mut().zip(calls) {
-                    let seeding = Seeding::<_, D>::load(m, call, registers, 0, true);
-                    let (lattice, ramps) =
-                        (seeding.lattice(), per_axis!(D, axis => tile.ramp(position[axis])));
-                    if left == 0 {
-                        octave.lay_rows(&lattice, ramps[1], tile.rows);
-                    }
-                    let weight = f64::from(call.sum(channel, 0).weight)
-                        * <Cubic<Lanes<S>, D, SLOPED>>::SCALE;
-                    octave.lay_columns::<S, D, C, SLOPED>(&lattice, ramps, weight, [left, columns]);
-                }
-            );
+            outlined!(m, fractal.lay::<S, D, C, SLOPED>(m, octaves, &tile, [left, columns]));
             outlined!(m, {
-                let (mut canvas, multiplier) = (canvas.reborrow(), m.uint(hash::CHANNEL[channel]));
+                let (mut canvas, multiplier) =
+                    (canvas.reborrow(), m.uint(hash::CHANNEL[fractal.channel]));
                 let firsts = octaves.iter().fold(0, |firsts, octave| firsts | octave.firsts);
                 let lasts = (firsts >> 1 | 1 << (tile.rows - 1)) & (u64::MAX >> (64 - tile.rows));
                 let (mut top, sum) = (0, &mut Lines::default());

@@ -1,34 +1,24 @@
 //! One octave of Perlin or value noise, as a pair of straight lines for each column of a strip.
 
+use super::columns::{Columns, Laid, STRIP, vectors};
 use super::splat;
 use super::words::Words;
 use crate::cpu::tape::WIDEST;
 use crate::cpu::tile::{Ramp, Tile, counting, line, real};
 use fearless_simd::prelude::*;
-use matgraph_kernels::cubic::{Column, fade};
+use matgraph_kernels::cubic::fade;
 use matgraph_kernels::lattice::Lattice;
 use matgraph_kernels::{Lanes, Machine, per_axis};
-
-/// The most columns that are painted in one pass down a tile.
-pub(super) const STRIP: usize = 128;
 
 /// For each column of a strip, a value and a slope down the rows.
 pub(super) type Lines = [Words<STRIP>; 2];
 /// A word for each row of a tile, or for each plane of the lattice that bounds their cells.
 type Rows = Words<{ Tile::MOST_ROWS + WIDEST }>;
 
-/// Where each vector starts, in a whole number of them.
-#[inline(always)]
-fn vectors<S: Simd>(words: usize) -> impl Iterator<Item = usize> {
-    (0..words.min(STRIP) / S::f32s::LEN).map(|index| index * S::f32s::LEN)
-}
-
 /// One channel of one call.
 #[derive(Default)]
 pub(super) struct Octave {
-    /// The parts of each [`Column`].
-    keys: [Words<STRIP>; 4],
-    weights: [[Words<STRIP>; 3]; 4],
+    columns: Columns,
     /// The line through the top of the current cell, then that through its bottom less the first.
     pub tops: Lines,
     pub changes: Lines,
@@ -45,10 +35,14 @@ pub(super) struct Octave {
     direction: f32,
 }
 
-impl Octave {
-    /// Finds what depends only on the row. `ramp` is that of axis 1.
+impl Laid for Octave {
     #[inline(always)]
-    pub fn lay_rows<S: Simd, const D: usize>(
+    fn columns(&mut self) -> &mut Columns {
+        &mut self.columns
+    }
+
+    #[inline(always)]
+    fn lay_rows<S: Simd, const D: usize>(
         &mut self,
         lattice: &Lattice<Lanes<S>, D>,
         ramp: Ramp,
@@ -77,30 +71,9 @@ impl Octave {
             self.plane_keys.store(m, plane, m.with_bits(lattice.plane_key(heights)));
         }
     }
+}
 
-    /// Finds what depends only on the column, for those from `left` on.
-    #[inline(always)]
-    pub fn lay_columns<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
-        &mut self,
-        lattice: &Lattice<Lanes<S>, D>,
-        ramps: [Ramp; D],
-        weight: f64,
-        [left, columns]: [usize; 2],
-    ) {
-        let m = lattice.m;
-        for at in vectors::<S>(columns) {
-            let numbers = counting(m, left + at);
-            let p = per_axis!(D, axis => line(m, ramps[axis].first, ramps[axis].across, numbers));
-            let Column { keys, weights } = Column::<_, D, C>::new(lattice, p, m.float(weight));
-            for corner in 0..C {
-                self.keys[corner].store(m, at, m.with_bits(keys[corner]));
-                for axis in if SLOPED { 0..D } else { 1..2 } {
-                    self.weights[corner][axis].store(m, at, weights[corner][axis]);
-                }
-            }
-        }
-    }
-
+impl Octave {
     /// Moves the lines down to the cell that starts at a row.
     #[inline(always)]
     pub fn enter<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
@@ -114,10 +87,7 @@ impl Octave {
         let planes =
             per_axis!(2, side => m.bits(splat(m, self.plane_keys.0[cell as i32 as usize + side])));
         for at in vectors::<S>(columns) {
-            let column = Column::<_, D, C> {
-                keys: per_axis!(C, corner => m.bits(self.keys[corner].load(m, at))),
-                weights: per_axis!(C, corner => per_axis!(D, axis => self.weights[corner][axis].load(m, at))),
-            };
+            let column = self.columns.load::<S, D, C>(m, at);
             let top = if is_next {
                 let [value, slope] = per_axis!(2, term => self.tops[term].load(m, at) + self.changes[term].load(m, at));
                 [if SLOPED { m.fma(slope, direction, value) } else { value }, slope]

@@ -5,10 +5,12 @@
 
 mod canvas;
 mod cells;
+mod columns;
 mod cubic;
 mod discs;
 mod lines;
 mod simplex;
+mod sparse;
 mod words;
 
 use super::execute::outlined;
@@ -19,6 +21,7 @@ use super::tape::{Affine, Call, GridCall, Place, Tape, WIDEST};
 use super::tile::{COUNTING, Ramp, Tile, counting, line};
 use crate::View;
 use canvas::Canvas;
+use columns::Fractal;
 use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Field, Kernel};
 use matgraph_kernels::{Lanes, Machine, lattice::is_layered, per_axis};
@@ -112,7 +115,7 @@ pub(super) fn suits(kernel: Kernel, position: &[Affine], tile: &Tile) -> bool {
     let ramps = &ramps(position, tile)[..position.len()];
     match kernel {
         Kernel::Noise(Basis::Simplex) => simplex::suits(ramps, tile),
-        Kernel::Noise(_) => cubic::suits(ramps),
+        Kernel::Noise(_) => true,
         _ => cells::suits(ramps, tile),
     }
 }
@@ -181,7 +184,7 @@ fn paint<S: Simd>(m: Lanes<S>, calls: &[GridCall], registers: &Registers, mut ca
         _ => cubic::paint::<S, 3, 4, false>,
     };
     for channel in (0..4).filter(|&channel| call.wants(channel)) {
-        cubic(m, calls, channel, registers, canvas.reborrow());
+        cubic(m, Fractal { calls, channel, registers }, canvas.reborrow());
     }
 }
 
