@@ -76,34 +76,61 @@ pub struct Column<M: Machine, const D: usize, const C: usize> {
 }
 
 impl<M: Machine, const D: usize, const C: usize> Column<M, D, C> {
-    /// The column through `p`, of a noise times `weight`. The lattice must be
-    /// [layered](crate::lattice::is_layered).
+    /// The column through `p`, of a noise times `weight`, or else of its slope `along` an axis other
+    /// than 1. The lattice must be [layered](crate::lattice::is_layered).
     #[inline(always)]
-    pub fn new(lattice: &Lattice<M, D>, mut p: [M::F; D], weight: M::F) -> Self {
+    pub fn new(
+        lattice: &Lattice<M, D>,
+        mut p: [M::F; D],
+        weight: M::F,
+        along: Option<usize>,
+    ) -> Self {
         const { assert!(C == 1 << (D - 1)) };
         let m = lattice.m;
         p[1] = m.float(0.0);
         let cell = lattice.cell(p);
-        let is_high = |corner: usize, axis| (corner & 1 | corner >> 1 << 2) >> axis & 1 == 1;
+        let shares = Self::shares(m, cell.local, weight, along);
+        let mut weights = per_axis!(C, corner => per_axis!(D, axis => match (axis, Self::is_high(corner, axis)) {
+            (1, _) => shares[corner],
+            (_, false) => shares[corner] * cell.local[axis],
+            (_, true) => m.fma(shares[corner], cell.local[axis], -shares[corner]),
+        }));
+        if let Some(axis) = along {
+            // The other term of the product rule.
+            for (weights, share) in
+                weights.iter_mut().zip(Self::shares(m, cell.local, weight, None))
+            {
+                weights[axis] = weights[axis] + share;
+            }
+        }
+        let keys = per_axis!(C, corner => lattice.corner_key(&cell, per_axis!(D, axis => m.truth(Self::is_high(corner, axis)))));
+        Self { keys, weights }
+    }
+
+    #[inline(always)]
+    fn is_high(corner: usize, axis: usize) -> bool {
+        (corner & 1 | corner >> 1 << 2) >> axis & 1 == 1
+    }
+
+    /// How much of `weight` each corner has, or the slope of that.
+    #[inline(always)]
+    fn shares(m: M, local: [M::F; D], weight: M::F, along: Option<usize>) -> [M::F; C] {
         let mut shares = [weight; C];
         for axis in 0..D {
             if axis == 1 {
                 continue;
             }
-            let fade = fade(m, cell.local[axis]).0;
-            for corner in 0..C {
-                let high = shares[corner] * fade;
-                shares[corner] = if is_high(corner, axis) { high } else { shares[corner] - high };
+            let (fade, slope) = fade(m, local[axis]);
+            for (corner, share) in shares.iter_mut().enumerate() {
+                *share = match (along == Some(axis), Self::is_high(corner, axis)) {
+                    (false, true) => *share * fade,
+                    (false, false) => *share - *share * fade,
+                    (true, true) => *share * slope,
+                    (true, false) => -*share * slope,
+                };
             }
         }
-        Self {
-            keys: per_axis!(C, corner => lattice.corner_key(&cell, per_axis!(D, axis => m.truth(is_high(corner, axis))))),
-            weights: per_axis!(C, corner => per_axis!(D, axis => match (axis, is_high(corner, axis)) {
-                (1, _) => shares[corner],
-                (_, false) => shares[corner] * cell.local[axis],
-                (_, true) => m.fma(shares[corner], cell.local[axis], -shares[corner]),
-            })),
-        }
+        shares
     }
 
     /// The value in the plane with this [key](Lattice::plane_key), and the slope along axis 1.

@@ -156,7 +156,7 @@ pub fn atan2<M: Machine>(m: M, y: M::F, x: M::F) -> M::F {
 /// Turns an overflow into the largest float, and a NaN or -0 into 0.
 #[inline(always)]
 pub fn finite<M: Machine>(m: M, x: M::F) -> M::F {
-    // Native code folds `+ 0` away, which is why its zeros can have another sign at all.
+    // Adding 0 would clear the sign too, but native code folds that away.
     m.select(m.is_nan(x), m.float(0.0), m.clamp(x, -LARGEST, LARGEST) - m.float(-0.0))
 }
 

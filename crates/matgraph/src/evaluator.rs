@@ -122,7 +122,7 @@ impl Evaluator {
     ///
     /// This is quick enough for every frame, since it compiles nothing: queries are interpreted
     /// until they have been asked for enough samples to repay that. So they may allocate again. A
-    /// change to something that the evaluator does not read costs nothing.
+    /// change to something that the evaluator does not read leaves it as it was.
     ///
     /// ```
     /// let mut tide = matgraph::Material::parse("outputs:\n  height: uv.x + time")?;

@@ -282,6 +282,7 @@ impl Assembler<'_> {
         let affine: Option<Vec<_>> =
             (0..dimensions).map(|axis| self.affine_component(args[0], axis)).collect();
         let fields = self.flat.schedule.fields[&value].iter().map(|&(field, _)| field);
+        let has_slopes = fields.clone().any(|field| matches!(field, Field::Slope(_)));
         let has_room = self.grid.len() < grid::MOST_CALLS;
         let number = |place: &Place| match *place {
             Place::Constant(index) => Some(self.constants[index as usize].0[0]),
@@ -298,7 +299,7 @@ impl Assembler<'_> {
                     &Vec::from_iter(periods.iter().filter_map(number)),
                     fields,
                 )
-                && grid::suits(kernel, position, &Tile::typical(pixel))
+                && grid::suits(kernel, position, has_slopes, &Tile::typical(pixel))
         });
         let at = match affine {
             Some(_) => Turn::Grid(self.grid.len()),

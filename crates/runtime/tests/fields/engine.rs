@@ -3,7 +3,7 @@
 use crate::*;
 use matgraph_runtime::{Window, cpu::SimdLevel};
 
-const FIELDS: [&str; 20] = [
+const FIELDS: [&str; 22] = [
     "fbm(uv * 3, octaves=7)",
     // More vertices reach a tile than one pass sums.
     "fbm(uv * 14, octaves=8, lacunarity=1.03, gain=1)",
@@ -20,6 +20,8 @@ const FIELDS: [&str; 20] = [
     "gradient(fbm(uv * 3, octaves=3)) * 0.02",
     "gradient(dot(noise(position * 3, channels=2), vec2(1, 2))) * 0.05",
     "gradient(fbm(uv * 3, basis=perlin, octaves=3)) * 0.05",
+    "gradient(fbm(position * vec3(2, -3, 1), basis=perlin, octaves=2)) * 0.05",
+    "gradient(dot(noise(position * 3, basis=value, channels=2), vec2(1, 2))) * 0.05",
     "ridge(uv * 2) + turbulence(uv * 2)",
     "cellular(uv * 5).f1",
     "cellular(position * 5, metric=manhattan).f2",
@@ -83,6 +85,8 @@ fn cells_of_any_size_match_the_reference() {
         "noise(vec3(P, 0.4), basis=perlin, channels=2)",
         "fbm(vec3(P * vec2(1, -1), P.x * 0.7), basis=perlin, octaves=2)",
         "fbm(vec3(P * 3, 0.4), basis=value, octaves=3, lacunarity=0.4)",
+        "gradient(fbm(P, basis=perlin, octaves=3)) * 0.05 / CELLS",
+        "gradient(fbm(vec3(P * vec2(1, -1), P.x * 0.7), basis=value, octaves=2)) * 0.05 / CELLS",
         "cellular(P).f1",
         "cellular(P + P.yx * vec2(0.4, -0.4)).f1",
         "cellular(P, metric=manhattan).f1",

@@ -33,27 +33,31 @@ pub(super) struct Columns {
 pub(super) trait Laid {
     fn columns(&mut self) -> &mut Columns;
 
-    /// Finds what depends only on the row. `ramp` is that of axis 1.
+    /// Finds what depends only on the row. `ramp` is that of axis 1, and `is_slope` says that the
+    /// slope along it is wanted.
     fn lay_rows<S: Simd, const D: usize>(
         &mut self,
         lattice: &Lattice<Lanes<S>, D>,
         ramp: Ramp,
         rows: usize,
+        is_slope: bool,
     );
 }
 
-/// One channel of some calls, whose sum is painted.
+/// The value or one slope of a channel of some calls, whose sum is painted.
 #[derive(Clone, Copy)]
 pub(super) struct Fractal<'a> {
     pub calls: &'a [GridCall],
     pub channel: usize,
+    /// See [`Call::sum`](crate::cpu::tape::Call::sum).
+    pub part: usize,
     pub registers: &'a Registers<'a>,
 }
 
 impl<'a> Fractal<'a> {
     #[inline(always)]
     pub fn layer(self) -> Layer<'a> {
-        Layer::of(self.calls[0].call.sum(self.channel, 0), self.registers)
+        Layer::of(self.calls[0].call.sum(self.channel, self.part), self.registers)
     }
 
     /// Makes the octaves ready for the columns of a tile from `left` on.
@@ -65,20 +69,25 @@ impl<'a> Fractal<'a> {
         tile: &Tile,
         [left, columns]: [usize; 2],
     ) {
+        let along = self.part.checked_sub(1);
         for (octave, GridCall { call, position, .. }) in octaves.iter_mut().zip(self.calls) {
             let seeding = Seeding::<_, D>::load(m, call, self.registers, 0, true);
             let (lattice, ramps) =
                 (seeding.lattice(), per_axis!(D, axis => tile.ramp(position[axis])));
             if left == 0 {
-                octave.lay_rows(&lattice, ramps[1], tile.rows);
+                octave.lay_rows(&lattice, ramps[1], tile.rows, along == Some(1));
             }
-            let weight = f64::from(call.sum(self.channel, 0).weight);
+            let weight = f64::from(call.sum(self.channel, self.part).weight);
             let weight = m.float(weight * <Cubic<Lanes<S>, D, SLOPED>>::SCALE);
             for at in vectors::<S>(columns) {
                 let numbers = counting(m, left + at);
                 let p =
                     per_axis!(D, axis => line(m, ramps[axis].first, ramps[axis].across, numbers));
-                octave.columns().store::<S, D, C, SLOPED>(m, at, Column::new(&lattice, p, weight));
+                let column = match along {
+                    None | Some(1) => Column::new(&lattice, p, weight, None),
+                    Some(axis) => Column::new(&lattice, p, weight, Some(axis)),
+                };
+                octave.columns().store::<S, D, C, SLOPED>(m, at, column);
             }
         }
     }

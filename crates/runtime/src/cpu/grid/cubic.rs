@@ -10,15 +10,21 @@ use super::{MOST_OCTAVES, set_bits, sparse, splat};
 use crate::cpu::execute::outlined;
 use crate::cpu::registers::{Scratch, with_scratch};
 use crate::cpu::tape::GridCall;
-use crate::cpu::tile::{COUNTING, Tile};
+use crate::cpu::tile::{COUNTING, Ramp, Tile};
 use fearless_simd::prelude::*;
 use matgraph_kernels::{Lanes, Machine, hash, per_axis};
 
 /// The vectors of a row that are summed at once, and the same at a narrow edge of the image.
 const SPAN: usize = 4;
 const NARROW: usize = 2;
+
 /// The most of a cell from one row to the next at which sharing lines is quicker than [`sparse`].
 const LONGEST_STEP: f64 = 0.7;
+
+/// Each slope takes a pass of its own, so they pay only in larger cells.
+pub(super) fn suits(ramps: &[Ramp], has_slopes: bool) -> bool {
+    !has_slopes || ramps[1].down.abs() <= LONGEST_STEP / 2.0
+}
 
 thread_local! {
     /// Clearing these anew would take longer than painting a small tile.
@@ -93,11 +99,12 @@ fn add_tops<S: Simd, const SLOPED: bool>(
     for group in 0..columns.min(STRIP) / (NARROW * S::f32s::LEN) {
         let at = per_axis!(NARROW, index => (group * NARROW + index) * S::f32s::LEN);
         let mut lines = [[m.float(0.0); 2]; NARROW];
-        for Octave { tops, depths, down, .. } in octaves {
+        for Octave { tops, depths, level, down, .. } in octaves {
             let (depth, down) = (splat(m, depths.0[top % Tile::MOST_ROWS]), splat(m, *down));
             for index in 0..NARROW {
                 let [value, slope] = per_axis!(2, term => tops[term].load(m, at[index]));
-                lines[index][0] += if SLOPED { m.fma(slope, depth, value) } else { value };
+                let sum = m.fma(value, splat(m, *level), lines[index][0]);
+                lines[index][0] = if SLOPED { m.fma(slope, depth, sum) } else { sum };
                 lines[index][1] = m.fma(slope, down, lines[index][1]);
             }
         }

@@ -22,16 +22,18 @@ pub(super) struct Octave {
     /// The line through the top of the current cell, then that through its bottom less the first.
     pub tops: Lines,
     pub changes: Lines,
-    /// For each row: its cell, its depth in that, the fade of the depth, and their product. The
-    /// depth is negative where axis 1 falls down the rows.
+    /// For each row: its cell, what the slope of the top line counts for, and what the value and the
+    /// slope of the change count for.
     cells: Rows,
     pub depths: Rows,
     pub fades: [Rows; 2],
     plane_keys: Rows,
     /// A bit for the first row of each cell.
     pub firsts: u64,
-    /// The step of axis 1 to the next row, and its sign.
+    /// What the value of the top line counts for, and the step of the depth to the next row.
+    pub level: f32,
     pub down: f32,
+    /// Negative where axis 1 falls down the rows, as the depth then is.
     direction: f32,
 }
 
@@ -47,21 +49,28 @@ impl Laid for Octave {
         lattice: &Lattice<Lanes<S>, D>,
         ramp: Ramp,
         rows: usize,
+        is_slope: bool,
     ) {
         let (m, lanes) = (lattice.m, S::f32s::LEN);
         let (direction, down) = (1f64.copysign(ramp.down), ramp.down.abs());
         let base = (ramp.first * direction).floor();
         let first = ramp.first * direction - base;
-        (self.direction, self.down, self.firsts) = (direction as f32, ramp.down as f32, 1);
+        (self.direction, self.firsts) = (direction as f32, 1);
+        (self.level, self.down) = if is_slope { (0.0, 0.0) } else { (1.0, ramp.down as f32) };
         for top in vectors::<S>(rows.min(Tile::MOST_ROWS).next_multiple_of(lanes)) {
             let rows = counting(m, top);
             let y = line(m, first, down, rows);
             let (cell, above) = (m.floor(y), m.floor(line(m, first, down, rows - m.float(1.0))));
-            let (depth, fade) = ((y - cell) * m.float(direction), fade(m, y - cell).0);
+            let (depth, (fade, rise)) = ((y - cell) * m.float(direction), fade(m, y - cell));
+            let weights = if is_slope {
+                [m.float(1.0), rise * m.float(direction), m.fma(y - cell, rise, fade)]
+            } else {
+                [depth, fade, depth * fade]
+            };
             self.cells.store(m, top, cell);
-            self.depths.store(m, top, depth);
-            self.fades[0].store(m, top, fade);
-            self.fades[1].store(m, top, depth * fade);
+            self.depths.store(m, top, weights[0]);
+            self.fades[0].store(m, top, weights[1]);
+            self.fades[1].store(m, top, weights[2]);
             self.firsts |= (!m.eq(cell, above)).to_bitmask() << top;
         }
         // One more than the cells, and another in case float32 rounds the last row into a further one.

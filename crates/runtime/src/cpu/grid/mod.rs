@@ -44,7 +44,7 @@ pub(super) fn has_path(
     kernel: Kernel,
     position: &[Affine],
     periods: &[f32],
-    mut fields: impl Iterator<Item = Field>,
+    fields: impl Iterator<Item = Field>,
 ) -> bool {
     // Axis 1 follows the rows, and no other does.
     let is_upright =
@@ -53,9 +53,7 @@ pub(super) fn has_path(
         (Kernel::Noise(Basis::Simplex), 2 | 3) => true,
         (Kernel::Noise(Basis::Perlin | Basis::Value), axes @ (2 | 3)) => {
             let mut periods = periods.chunks(2 * axes).map(|period| period.split_at(axes));
-            is_upright
-                && periods.all(|(jump, dual)| is_layered(jump, dual))
-                && fields.all(|field| matches!(field, Field::Value(_)))
+            is_upright && periods.all(|(jump, dual)| is_layered(jump, dual))
         }
         (Kernel::Cellular(_), 2) => fields.eq([Field::Value(0)]),
         _ => false,
@@ -111,11 +109,11 @@ fn ramps(position: &[Affine], tile: &Tile) -> [Ramp; 3] {
 
 /// Whether the cells of a call are large enough for its path.
 #[inline(always)]
-pub(super) fn suits(kernel: Kernel, position: &[Affine], tile: &Tile) -> bool {
+pub(super) fn suits(kernel: Kernel, position: &[Affine], has_slopes: bool, tile: &Tile) -> bool {
     let ramps = &ramps(position, tile)[..position.len()];
     match kernel {
         Kernel::Noise(Basis::Simplex) => simplex::suits(ramps, tile),
-        Kernel::Noise(_) => true,
+        Kernel::Noise(_) => cubic::suits(ramps, has_slopes),
         _ => cells::suits(ramps, tile),
     }
 }
@@ -133,7 +131,8 @@ impl Suited {
             first.abs() + across.abs() * width + down.abs() * height < FARTHEST
         };
         for (index, GridCall { call, position, .. }) in tape.grid.iter().enumerate() {
-            let holds = position.iter().all(is_near) && suits(call.kernel, position, &square);
+            let holds = position.iter().all(is_near)
+                && suits(call.kernel, position, call.has_slopes(), &square);
             words[index / 64] |= u64::from(holds) << (index % 64);
         }
         Self(words)
@@ -183,8 +182,10 @@ fn paint<S: Simd>(m: Lanes<S>, calls: &[GridCall], registers: &Registers, mut ca
         (_, 2) => cubic::paint::<S, 2, 2, false>,
         _ => cubic::paint::<S, 3, 4, false>,
     };
-    for channel in (0..4).filter(|&channel| call.wants(channel)) {
-        cubic(m, Fractal { calls, channel, registers }, canvas.reborrow());
+    for (channel, sums) in call.sums.iter().enumerate() {
+        for part in (0..sums.len()).filter(|&part| sums[part].is_some()) {
+            cubic(m, Fractal { calls, channel, part, registers }, canvas.reborrow());
+        }
     }
 }
 

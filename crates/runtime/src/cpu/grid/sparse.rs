@@ -51,7 +51,9 @@ impl Laid for Octave {
         lattice: &Lattice<Lanes<S>, D>,
         ramp: Ramp,
         rows: usize,
+        is_slope: bool,
     ) {
+        assert!(!is_slope, "no grid path suits the slopes of such cells");
         let (m, base) = (lattice.m, ramp.first.floor());
         for top in vectors::<S>(rows.min(Tile::MOST_ROWS).next_multiple_of(S::f32s::LEN)) {
             let y = line(m, ramp.first - base, ramp.down, counting(m, top));
