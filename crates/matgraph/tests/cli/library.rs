@@ -49,7 +49,8 @@ fn a_rebound_evaluator_is_like_a_new_one_both_before_and_after_it_compiles() {
 
             evaluator.rebind(material.bindings());
             assert_eq!(answers(&evaluator), expected, "{name}, interpreted");
-            (0..1000).for_each(|_| evaluator.at_into([0.0; 2], &mut [0.0; 3]));
+            // Lone points alone could leave room for one more interpreted batch.
+            (0..300).for_each(|_| drop(answers(&evaluator)));
             assert_eq!(answers(&evaluator), expected, "{name}, compiled");
         }
     }
