@@ -187,22 +187,24 @@ fn points(peer: &Peer) -> Result<()> {
 fn frames(peer: &Peer) -> Result<()> {
     const SIDES: [u32; 3] = [64, 256, 1000];
     let table = Table::new(["Frames", "New evaluator", "Rebind and a point", "64", "256", "1000"]);
-    let cases = |name| SIDES.into_iter().map(move |side| Case::new(name, (side, USUAL.1, USUAL.2)));
-    let cases = WORKLOADS.into_iter().flat_map(cases).collect::<Result<Vec<_>>>()?;
-    let best = best_of_each(ROUNDS, &cases, |case| {
-        let view = View::new(case.setting.0, case.setting.0);
-        let mut out = vec![1.0; view.samples()];
+    let set_ups = best_of_each(ROUNDS, &Case::all(USUAL)?, |case| {
         Ok([
             timed(|| case.material.evaluator("value"))?,
             case.rebound(|evaluator| evaluator.at_into([0.3, 0.4], black_box(&mut [0.0])))?,
-            case.rebound(|evaluator| evaluator.grid(&view, black_box(&mut out)))?,
-            peer.time(case, "image")?,
         ])
     })?;
-    for (name, best) in WORKLOADS.into_iter().zip(best.as_chunks::<3>().0) {
-        let [new, point] =
-            [0, 1].map(|part| best.iter().map(|own| own[part]).fold(f64::MAX, f64::min));
-        let [small, middling, large] = best.map(|[.., ours, theirs]| times(theirs / ours));
+    let cases = |name| SIDES.into_iter().map(move |side| Case::new(name, (side, USUAL.1, USUAL.2)));
+    let cases = WORKLOADS.into_iter().flat_map(cases).collect::<Result<Vec<_>>>()?;
+    let images = best_of_each(ROUNDS, &cases, |case| {
+        let view = View::new(case.setting.0, case.setting.0);
+        let mut out = vec![1.0; view.samples()];
+        let ours = case.rebound(|evaluator| evaluator.grid(&view, black_box(&mut out)))?;
+        Ok([ours, peer.time(case, "image")?])
+    })?;
+    for ((name, [new, point]), images) in
+        WORKLOADS.into_iter().zip(set_ups).zip(images.as_chunks::<3>().0)
+    {
+        let [small, middling, large] = images.map(|[ours, theirs]| times(theirs / ours));
         table.row([name.into(), figure(new), figure(point), small, middling, large]);
     }
     Ok(())

@@ -165,13 +165,22 @@ impl Specialized {
         self.live_ops().any(|op| matches!(op, Op::Texel(_)))
     }
 
-    /// Whether any output reads something in which two bindings differ.
-    pub fn tells_apart(&self, first: &Bindings, second: &Bindings) -> bool {
-        self.live_ops().any(|op| match *op {
-            Op::Input(Input::Time) => first.time != second.time,
-            Op::Param(index) => first.params[index] != second.params[index],
+    /// Copies `given` into `held`, without allocating. Returns whether any output reads something
+    /// that this changed.
+    ///
+    /// # Panics
+    /// If they have different numbers of parameters.
+    pub fn rebind(&self, held: &mut Bindings, given: &Bindings) -> bool {
+        let counts = [given.params.len(), held.params.len()];
+        assert_eq!(counts[0], counts[1], "the bindings must be those of the same material");
+        let is_changed = self.live_ops().any(|op| match *op {
+            Op::Input(Input::Time) => held.time != given.time,
+            Op::Param(index) => held.params[index] != given.params[index],
             _ => false,
-        })
+        });
+        held.params.copy_from_slice(&given.params);
+        held.time = given.time;
+        is_changed
     }
 
     /// The number of floats in all outputs together.

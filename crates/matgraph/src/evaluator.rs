@@ -135,13 +135,9 @@ impl Evaluator {
     /// # Panics
     /// If the bindings have another number of parameters.
     pub fn rebind(&mut self, bindings: &Bindings) {
-        let (given, wanted) = (bindings.params.len(), self.bindings.params.len());
-        assert_eq!(given, wanted, "the bindings must be those of the same material");
-        if self.program.tells_apart(&self.bindings, bindings) {
+        if self.program.rebind(&mut self.bindings, bindings) {
             self.engine = cpu::Evaluator::new(&self.program, bindings, [0.0; 2]).patient();
         }
-        self.bindings.params.copy_from_slice(&bindings.params);
-        self.bindings.time = bindings.time;
     }
 
     /// The number of floats for each sample.

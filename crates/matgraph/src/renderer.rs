@@ -97,9 +97,13 @@ impl Renderer {
 
     /// Takes other parameters or another time, from [`Material::bindings`] of the same material.
     /// No shader is compiled again.
+    ///
+    /// # Panics
+    /// If the bindings have another number of parameters.
     pub fn rebind(&mut self, bindings: &Bindings) {
-        self.bindings.clone_from(bindings);
-        if let Engine::Cpu(last) = &mut self.engine {
+        if self.program.rebind(&mut self.bindings, bindings)
+            && let Engine::Cpu(last) = &mut self.engine
+        {
             *last = LastBound::default();
         }
     }

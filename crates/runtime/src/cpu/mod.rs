@@ -128,7 +128,7 @@ impl Evaluator {
     #[inline]
     pub fn at(&self, position: [f32; 3], out: &mut [f32]) {
         assert_eq!(out.len(), self.channels(), "the buffer must fit the channels");
-        if let Some(other) = self.stand_in(LONE_POINT, LONE_POINT) {
+        if let Some(other) = self.stand_in(&self.for_one_point, LONE_POINT) {
             return other.at(position, out);
         }
         if let Some(routine) = self.for_one_point.get_or_init(|| {
@@ -158,8 +158,7 @@ impl Evaluator {
         if out.is_empty() {
             return;
         }
-        let whole = (view.size[0] as usize).saturating_mul(view.size[1] as usize);
-        if let Some(other) = self.stand_in(view.samples(), whole) {
+        if let Some(other) = self.stand_in(&self.for_images, stand_in::samples_of(view)) {
             return other.render_rows(view, plane, out);
         }
         let suited = &Suited::new(self.for_images(), view);
@@ -176,7 +175,7 @@ impl Evaluator {
     pub fn sample(&self, points: Points, out: &mut [f32]) {
         let channels = self.channels();
         assert_eq!(out.len(), points.len() * channels, "the buffer must fit the points");
-        if let Some(other) = self.stand_in(points.len(), points.len()) {
+        if let Some(other) = self.stand_in(&self.for_points, points.len()) {
             return other.sample(points, out);
         }
         let tape = self.for_points();

@@ -1,29 +1,44 @@
-//! Perlin and value noise in bands of rows.
-//!
-//! Down a column, the noise in one cell is a blend of two straight lines, and the next cell shares
-//! one of them. That leaves one or two multiply-adds for each pixel and octave.
+//! Perlin and value noise where axis 1 follows the rows and no other axis does, a strip of columns at
+//! a time. Coarse octaves are summed in [`bands`], and the rest by [`sparse`].
 
 use super::canvas::{Canvas, Layer};
-use super::columns::{Fractal, STRIP};
-use super::lines::{Lines, Octave};
-use super::{MOST_OCTAVES, set_bits, sparse, splat};
+use super::columns::{Columns, STRIP};
+use super::lines::Blend;
+use super::{MOST_OCTAVES, bands, sparse};
 use crate::cpu::execute::outlined;
-use crate::cpu::registers::{Scratch, with_scratch};
+use crate::cpu::lattice::Seeding;
+use crate::cpu::registers::{Registers, Scratch, with_scratch};
 use crate::cpu::tape::GridCall;
-use crate::cpu::tile::{COUNTING, Ramp, Tile};
+use crate::cpu::tile::{Ramp, Tile};
 use fearless_simd::prelude::*;
-use matgraph_kernels::{Lanes, Machine, hash, per_axis};
+use matgraph_kernels::{Lanes, hash, per_axis};
 
-/// The vectors of a row that are summed at once, and the same at a narrow edge of the image.
-const SPAN: usize = 4;
-const NARROW: usize = 2;
+/// The value or one slope of a channel of some calls, whose sum is painted.
+#[derive(Clone, Copy)]
+pub(super) struct Fractal<'a> {
+    pub calls: &'a [GridCall],
+    pub channel: usize,
+    /// See [`Call::sum`](crate::cpu::tape::Call::sum).
+    pub part: usize,
+    pub registers: &'a Registers<'a>,
+}
 
-/// The most of a cell from one row to the next at which sharing lines is quicker than [`sparse`].
-const LONGEST_STEP: f64 = 0.7;
+/// One channel of one call. Its rows are in `blend` if it is coarse, and otherwise in `sides`.
+#[derive(Default)]
+pub(super) struct Octave {
+    pub columns: Columns,
+    pub blend: Blend,
+    pub sides: sparse::Sides,
+}
 
-/// Each slope takes a pass of its own, so they pay only in larger cells.
-pub(super) fn suits(ramps: &[Ramp], has_slopes: bool) -> bool {
-    !has_slopes || ramps[1].down.abs() <= LONGEST_STEP / 2.0
+/// Some columns of a tile, in one channel.
+#[derive(Clone, Copy)]
+pub(super) struct Strip<'a> {
+    pub layer: Layer<'a>,
+    /// That of the channel's hashes.
+    pub multiplier: u32,
+    pub left: usize,
+    pub columns: usize,
 }
 
 thread_local! {
@@ -34,172 +49,78 @@ thread_local! {
 /// Sets this thread's scratch memory aside.
 pub(super) fn prepare() {
     with_scratch(&OCTAVES, MOST_OCTAVES, |_| {});
-    sparse::prepare();
+}
+
+/// Whether bands are the quicker way down this ramp of axis 1. Each slope takes a pass of its own,
+/// so they pay only in larger cells.
+fn is_coarse(ramp: Ramp, has_slopes: bool) -> bool {
+    ramp.down.abs() <= if has_slopes { 0.35 } else { 0.7 }
+}
+
+/// Only bands have slopes.
+pub(super) fn suits(ramps: &[Ramp], has_slopes: bool) -> bool {
+    !has_slopes || is_coarse(ramps[1], has_slopes)
 }
 
 /// A side of a cell has `C` corners.
 pub(super) fn paint<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
     m: Lanes<S>,
-    fractal: Fractal,
-    canvas: Canvas,
-) {
-    let is_coarse =
-        |grid: &&GridCall| canvas.tile.ramp(grid.position[1]).down.abs() <= LONGEST_STEP;
-    let parts = fractal.calls.split_at(fractal.calls.iter().take_while(is_coarse).count());
-    let [coarse, fine] = [parts.0, parts.1].map(|calls| Fractal { calls, ..fractal });
-    if fine.calls.is_empty() {
-        return in_bands::<S, D, C, SLOPED>(m, coarse, canvas);
-    }
-    if !coarse.calls.is_empty() {
-        in_bands::<S, D, C, SLOPED>(m, coarse, Canvas::new(&canvas.tile));
-    }
-    sparse::paint::<S, D, C, SLOPED>(m, fine, canvas);
-}
-
-fn in_bands<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
-    m: Lanes<S>,
-    fractal: Fractal,
+    fractal @ Fractal { calls, channel, part, registers }: Fractal,
     mut canvas: Canvas,
 ) {
-    let (tile, layer) = (canvas.tile, fractal.layer());
-    with_scratch(&OCTAVES, fractal.calls.len(), |octaves| {
+    let (tile, multiplier) = (canvas.tile, hash::CHANNEL[channel]);
+    let layer = |grid: &GridCall| Layer::of(grid.call.sum(channel, part), registers);
+    let coarse =
+        calls.iter().take_while(|grid| is_coarse(tile.ramp(grid.position[1]), part > 0)).count();
+    with_scratch(&OCTAVES, calls.len(), |octaves| {
         for left in (0..tile.columns).step_by(STRIP) {
-            let columns = (tile.columns - left).min(STRIP).next_multiple_of(NARROW * S::f32s::LEN);
-            outlined!(m, fractal.lay::<S, D, C, SLOPED>(m, octaves, &tile, [left, columns]));
-            outlined!(m, {
-                let (mut canvas, multiplier) =
-                    (canvas.reborrow(), m.uint(hash::CHANNEL[fractal.channel]));
-                let firsts = octaves.iter().fold(0, |firsts, octave| firsts | octave.firsts);
-                let lasts = (firsts >> 1 | 1 << (tile.rows - 1)) & (u64::MAX >> (64 - tile.rows));
-                let (mut top, sum) = (0, &mut Lines::default());
-                for last in set_bits(lasts) {
-                    for octave in &mut *octaves {
-                        if octave.firsts >> top & 1 == 1 {
-                            octave.enter::<S, D, C, SLOPED>(m, multiplier, [columns, top]);
-                        }
-                    }
-                    add_tops::<S, SLOPED>(m, octaves, [columns, top], sum);
-                    let band = Band::<S, SLOPED> { m, octaves, sum, layer, left, columns, top };
-                    band.paint(last, &mut canvas);
-                    top = last + 1;
-                }
-            });
+            let columns =
+                (tile.columns - left).min(STRIP).next_multiple_of(bands::NARROW * S::f32s::LEN);
+            let strip = |first| Strip { layer: layer(&calls[first]), multiplier, left, columns };
+            outlined!(
+                m,
+                fractal.lay::<S, D, C, SLOPED>(m, octaves, coarse, &tile, [left, columns])
+            );
+            let (in_bands, rest) = octaves.split_at_mut(coarse);
+            if coarse > 0 {
+                let canvas = if rest.is_empty() { canvas.reborrow() } else { Canvas::new(&tile) };
+                outlined!(m, bands::paint::<S, D, C, SLOPED>(m, in_bands, strip(0), canvas));
+            }
+            if !rest.is_empty() {
+                outlined!(
+                    m,
+                    sparse::paint::<S, D, C, SLOPED>(m, rest, strip(coarse), canvas.reborrow())
+                );
+            }
         }
     });
 }
 
-/// The top lines of all octaves add up to one: a value in the row `top`, and a step to the next.
-#[inline(always)]
-fn add_tops<S: Simd, const SLOPED: bool>(
-    m: Lanes<S>,
-    octaves: &[Octave],
-    [columns, top]: [usize; 2],
-    sum: &mut Lines,
-) {
-    for group in 0..columns.min(STRIP) / (NARROW * S::f32s::LEN) {
-        let at = per_axis!(NARROW, index => (group * NARROW + index) * S::f32s::LEN);
-        let mut lines = [[m.float(0.0); 2]; NARROW];
-        for Octave { tops, depths, level, down, .. } in octaves {
-            let (depth, down) = (splat(m, depths.0[top % Tile::MOST_ROWS]), splat(m, *down));
-            for index in 0..NARROW {
-                let [value, slope] = per_axis!(2, term => tops[term].load(m, at[index]));
-                let sum = m.fma(value, splat(m, *level), lines[index][0]);
-                lines[index][0] = if SLOPED { m.fma(slope, depth, sum) } else { sum };
-                lines[index][1] = m.fma(slope, down, lines[index][1]);
-            }
-        }
-        for index in 0..NARROW {
-            for term in 0..1 + usize::from(SLOPED) {
-                sum[term].store(m, at[index], lines[index][term]);
-            }
-        }
-    }
-}
-
-/// Rows of a strip, from `top` on, in which no octave changes its cell.
-struct Band<'a, S: Simd, const SLOPED: bool> {
-    m: Lanes<S>,
-    octaves: &'a [Octave],
-    sum: &'a Lines,
-    layer: Layer<'a>,
-    left: usize,
-    columns: usize,
-    top: usize,
-}
-
-impl<S: Simd, const SLOPED: bool> Band<'_, S, SLOPED> {
-    const WIDTH: usize = SPAN * S::f32s::LEN;
-
-    /// Goes two rows at a time, which share their loads.
+impl Fractal<'_> {
+    /// Makes the octaves ready for the columns of a tile from `left` on.
     #[inline(always)]
-    fn paint(&self, last: usize, canvas: &mut Canvas) {
-        let mut row = self.top;
-        while row < last {
-            let done = self.write(row, canvas.two_rows(self.layer, [self.left, row], self.columns));
-            self.put::<2>(done, row, canvas);
-            row += 2;
-        }
-        if row == last {
-            self.put::<1>(0, row, canvas);
-        }
-    }
-
-    /// Writes as many whole spans as fit, and returns their number. With few octaves, the checks of
-    /// [`Canvas::put`] would cost as much as the pixels.
-    #[inline(always)]
-    fn write(&self, top: usize, rows: [&mut [f32]; 2]) -> usize {
-        let (spans, lanes) =
-            (rows[0].len().min(rows[1].len()).min(STRIP) / Self::WIDTH, S::f32s::LEN);
-        for at in (0..spans).map(|span| span * Self::WIDTH) {
-            let pixels = self.pixels::<SPAN, 2>(at, top);
-            for row in 0..2 {
-                let words = &mut rows[row][at..][..Self::WIDTH];
-                for index in 0..SPAN {
-                    pixels[row][index].store_slice(&mut words[index * lanes..][..lanes]);
+    fn lay<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
+        self,
+        m: Lanes<S>,
+        octaves: &mut [Octave],
+        coarse: usize,
+        tile: &Tile,
+        span @ [left, _]: [usize; 2],
+    ) {
+        let along = self.part.checked_sub(1);
+        for (index, (octave, grid)) in octaves.iter_mut().zip(self.calls).enumerate() {
+            let seeding = Seeding::<_, D>::load(m, &grid.call, self.registers, 0, true);
+            let (lattice, ramps) =
+                (seeding.lattice(), per_axis!(D, axis => tile.ramp(grid.position[axis])));
+            match left {
+                0 if index < coarse => {
+                    octave.blend.lay(&lattice, ramps[1], tile.rows, along == Some(1))
                 }
+                0 => octave.sides.lay(&lattice, ramps[1], tile.rows),
+                _ => {}
             }
+            let weight = grid.call.sum(self.channel, self.part).weight;
+            octave.columns.lay::<S, D, C, SLOPED>(&lattice, ramps, weight, along, span);
         }
-        spans
-    }
-
-    /// Puts `R` rows, but for the spans that are done.
-    #[inline(always)]
-    fn put<const R: usize>(&self, done: usize, top: usize, canvas: &mut Canvas) {
-        let Self { m, layer, left, columns, .. } = *self;
-        let spans = columns.min(STRIP) / Self::WIDTH;
-        for at in (done..spans).map(|span| span * Self::WIDTH) {
-            canvas.put(m, layer, [left + at, top], self.pixels::<SPAN, R>(at, top));
-        }
-        let at = spans * Self::WIDTH;
-        if at < columns.min(STRIP) {
-            canvas.put(m, layer, [left + at, top], self.pixels::<NARROW, R>(at, top));
-        }
-    }
-
-    /// `N` vectors from the column `at` of the strip on, in each of `R` rows.
-    #[inline(always)]
-    fn pixels<const N: usize, const R: usize>(&self, at: usize, top: usize) -> [[S::f32s; N]; R] {
-        let (m, top) = (self.m, top % Tile::MOST_ROWS);
-        let at = per_axis!(N, index => at + index * S::f32s::LEN);
-        let [starts, steps] =
-            per_axis!(2, term => per_axis!(N, index => self.sum[term].load(m, at[index])));
-        let mut pixels = [starts; R];
-        if SLOPED {
-            let lower =
-                per_axis!(R, row => splat(m, COUNTING[(top - self.top) % Tile::MOST_ROWS + row]));
-            pixels = per_axis!(R, row => per_axis!(N, index => m.fma(steps[index], lower[row], starts[index])));
-        }
-        for Octave { changes, fades, .. } in self.octaves {
-            for term in 0..1 + usize::from(SLOPED) {
-                let fades = per_axis!(R, row => splat(m, fades[term].0[top + row]));
-                for index in 0..N {
-                    let change = changes[term].load(m, at[index]);
-                    for row in 0..R {
-                        pixels[row][index] = m.fma(change, fades[row], pixels[row][index]);
-                    }
-                }
-            }
-        }
-        pixels
     }
 }

@@ -1,6 +1,6 @@
 //! One octave of Perlin or value noise, as a pair of straight lines for each column of a strip.
 
-use super::columns::{Columns, Laid, STRIP, vectors};
+use super::columns::{Columns, STRIP, vectors};
 use super::splat;
 use super::words::Words;
 use crate::cpu::tape::WIDEST;
@@ -15,10 +15,8 @@ pub(super) type Lines = [Words<STRIP>; 2];
 /// A word for each row of a tile, or for each plane of the lattice that bounds their cells.
 type Rows = Words<{ Tile::MOST_ROWS + WIDEST }>;
 
-/// One channel of one call.
 #[derive(Default)]
-pub(super) struct Octave {
-    columns: Columns,
+pub(super) struct Blend {
     /// The line through the top of the current cell, then that through its bottom less the first.
     pub tops: Lines,
     pub changes: Lines,
@@ -37,14 +35,11 @@ pub(super) struct Octave {
     direction: f32,
 }
 
-impl Laid for Octave {
+impl Blend {
+    /// Finds what depends only on the row. `ramp` is that of axis 1, and `is_slope` says that the
+    /// slope along it is wanted.
     #[inline(always)]
-    fn columns(&mut self) -> &mut Columns {
-        &mut self.columns
-    }
-
-    #[inline(always)]
-    fn lay_rows<S: Simd, const D: usize>(
+    pub fn lay<S: Simd, const D: usize>(
         &mut self,
         lattice: &Lattice<Lanes<S>, D>,
         ramp: Ramp,
@@ -80,23 +75,22 @@ impl Laid for Octave {
             self.plane_keys.store(m, plane, m.with_bits(lattice.plane_key(heights)));
         }
     }
-}
 
-impl Octave {
     /// Moves the lines down to the cell that starts at a row.
     #[inline(always)]
     pub fn enter<S: Simd, const D: usize, const C: usize, const SLOPED: bool>(
         &mut self,
         m: Lanes<S>,
+        columns: &Columns,
         multiplier: S::u32s,
-        [columns, row]: [usize; 2],
+        [width, row]: [usize; 2],
     ) {
         let (cell, direction) = (self.cells.0[row], splat(m, self.direction));
         let is_next = row > 0 && cell == self.cells.0[row - 1] + 1.0;
         let planes =
             per_axis!(2, side => m.bits(splat(m, self.plane_keys.0[cell as i32 as usize + side])));
-        for at in vectors::<S>(columns) {
-            let column = self.columns.load::<S, D, C>(m, at);
+        for at in vectors::<S>(width) {
+            let column = columns.load::<S, D, C>(m, at);
             let top = if is_next {
                 let [value, slope] = per_axis!(2, term => self.tops[term].load(m, at) + self.changes[term].load(m, at));
                 [if SLOPED { m.fma(slope, direction, value) } else { value }, slope]

@@ -3,6 +3,7 @@
 //! Which path runs depends on the size of cells and of the image, never on the window or the width of
 //! vectors.
 
+mod bands;
 mod canvas;
 mod cells;
 mod columns;
@@ -21,7 +22,7 @@ use super::tape::{Affine, Call, GridCall, Place, Tape, WIDEST};
 use super::tile::{COUNTING, Ramp, Tile, counting, line};
 use crate::View;
 use canvas::Canvas;
-use columns::Fractal;
+use cubic::Fractal;
 use fearless_simd::prelude::*;
 use matgraph_ir::{Basis, Field, Kernel};
 use matgraph_kernels::{Lanes, Machine, lattice::is_layered, per_axis};
