@@ -1,6 +1,6 @@
 //! The SIMD machine.
 
-use crate::{Machine, State, math::LARGEST_INT};
+use crate::{Machine, math::LARGEST_INT};
 use fearless_simd::prelude::*;
 
 /// Runs kernels on the native vectors of one instruction set.
@@ -113,12 +113,16 @@ impl<S: Simd> Machine for Lanes<S> {
     fn may_hold(self, condition: Self::B) -> bool {
         condition.any_true()
     }
+    // Without optimisation, each inlined value keeps a slot of its own, and one frame could fill
+    // the stack of a main thread on Windows.
+    #[cfg(not(unoptimized))]
     #[inline(always)]
     fn apart<R>(self, body: impl FnOnce() -> R) -> R {
         body()
     }
+    #[cfg(not(unoptimized))]
     #[inline(always)]
-    fn adjacent<T: State<Self::F>>(self, state: T, body: impl Fn(Self::F, T) -> T) -> T {
+    fn adjacent<T: crate::State<Self::F>>(self, state: T, body: impl Fn(Self::F, T) -> T) -> T {
         body(self.float(-1.0), body(self.float(1.0), body(self.float(0.0), state)))
     }
 }

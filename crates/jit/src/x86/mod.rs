@@ -34,6 +34,10 @@ pub struct Executable(Mmap);
 impl Executable {
     /// `None` if the system allows no such memory.
     pub(crate) fn new(code: &[u8]) -> Option<Self> {
+        // Under its hardened runtime, which notarised apps have, macOS lets the steps below succeed
+        // and then kills the process. It does refuse memory that is writable and executable at once.
+        #[cfg(target_os = "macos")]
+        region::alloc(1, region::Protection::READ_WRITE_EXECUTE).ok()?;
         let mut memory = MmapMut::map_anon(code.len()).ok()?;
         memory.copy_from_slice(code);
         memory.make_exec().ok().map(Self)

@@ -47,13 +47,18 @@ impl<S: Simd> Samples<Lanes<S>> for Block<'_> {
         let (registers, [a, b, c]) = (self.registers, self.operands);
         let (a, b, c) = (registers.reader(a), registers.reader(b), registers.reader(c));
         let out = registers.writer(self.out);
-        for line in registers.every(WIDEST) {
-            let (a, b, c, out) =
-                (a.line(line), b.line(line), c.line(line), out.run::<WIDEST>(line));
-            for at in (0..WIDEST / S::f32s::LEN).map(|index| index * S::f32s::LEN) {
-                m.store(out, at, operation([m.load(a, at), m.load(b, at), m.load(c, at)]));
-            }
-        }
+        m.apart(
+            #[inline(always)]
+            || {
+                for line in registers.every(WIDEST) {
+                    let (a, b, c, out) =
+                        (a.line(line), b.line(line), c.line(line), out.run::<WIDEST>(line));
+                    for at in (0..WIDEST / S::f32s::LEN).map(|index| index * S::f32s::LEN) {
+                        m.store(out, at, operation([m.load(a, at), m.load(b, at), m.load(c, at)]));
+                    }
+                }
+            },
+        );
     }
 }
 

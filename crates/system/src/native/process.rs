@@ -6,7 +6,8 @@ use std::{ffi::OsString, process::ExitCode};
 
 /// Runs a command on the arguments of the process, and ends with the status that it gives.
 pub fn run(command: impl FnOnce(Vec<OsString>) -> u8) -> ExitCode {
-    command(std::env::args_os().collect()).into()
+    // The shells of Windows leave wildcards to the program.
+    command(wild::args_os().collect()).into()
 }
 
 /// Writes text to standard output as it is.

@@ -69,7 +69,18 @@ export function reserve(folder, prefix) {
   return path;
 }
 
-export const args = () => ["matgraph", ...process.argv.slice(2).map(slashed)];
+/**
+ * The shells of Windows leave wildcards to the program. Node can expand them from version 22.
+ * @param {string} word
+ * @returns {string[]}
+ */
+function expanded(word) {
+  const isPattern = process.platform === "win32" && /[*?]/.test(word);
+  const paths = (isPattern && /** @type {any} */ (fs).globSync?.(word)) || [];
+  return paths.length > 0 ? paths.toSorted() : [word];
+}
+
+export const args = () => ["matgraph", ...process.argv.slice(2).flatMap(expanded).map(slashed)];
 
 /** @param {number} status */
 export const finish = (status) => void (process.exitCode = status);
