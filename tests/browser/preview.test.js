@@ -125,6 +125,35 @@ test("it loads, keeps text as text, and shows each node", async (t) => {
   assert.deepEqual(browser.errors.splice(0), []);
 });
 
+test("the last version stays in use while the driver compiles the next", async (t) => {
+  const { url, path } = await serve(t);
+  const page = await open(url);
+  await shows(page, [0, 0, 255], card(page, "color").locator("canvas"));
+  await page.evaluate(() => {
+    const [{ prototype }, COMPLETION_STATUS_KHR] = [WebGL2RenderingContext, 0x91b1];
+    const { getExtension, getProgramParameter } = prototype;
+    prototype.getExtension = function (name) {
+      return name === "KHR_parallel_shader_compile"
+        ? { COMPLETION_STATUS_KHR }
+        : getExtension.call(this, name);
+    };
+    prototype.getProgramParameter = function (program, name) {
+      if (name !== COMPLETION_STATUS_KHR) return getProgramParameter.call(this, program, name);
+      return window.isCompiled ?? false;
+    };
+  });
+  writeFileSync(path("lib.yaml"), library(1));
+  await page.locator("#status", { hasText: "Compiling" }).waitFor();
+  await page.getByRole("slider", { name: "red" }).fill("1");
+  await shows(page, [255, 0, 255]);
+
+  await page.evaluate("isCompiled = true");
+  await shows(page, [255, 255, 255]);
+  await shows(page, [255, 255, 255], card(page, "color").locator("canvas"));
+  assert.equal(await page.textContent("#status"), "Live");
+  assert.deepEqual(errorsAcrossEdits(), []);
+});
+
 test("every shape, the orbit, tiling and time change the picture", async (t) => {
   const page = await open((await serve(t)).url);
   await shows(page, [0, 0, 255]);

@@ -13,7 +13,10 @@ pub(crate) type Refusal = (String, &'static str);
 
 /// The path that a file in `folder` means, on whatever system it was written.
 pub(crate) fn beside(folder: &Path, written: &str) -> PathBuf {
-    folder.join(written.replace('\\', "/"))
+    let written = written.replace('\\', "/");
+    // WebAssembly knows no drives, even under Node on Windows.
+    let has_drive = matches!(written.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..]);
+    if has_drive { written.into() } else { folder.join(written) }
 }
 
 /// The bytes of a file. Reading stops just past the size limit.
@@ -50,4 +53,10 @@ pub(crate) fn parse_bytes(name: &str, bytes: &[u8], report: &mut Report) -> Opti
         report.add(problem.hint("save the file as UTF-8"));
     }
     tree.filter(|_| !malformed)
+}
+
+#[test]
+fn a_path_of_windows_means_the_same_on_any_system() {
+    assert_eq!(beside("art".as_ref(), r"lib\wood.yaml"), Path::new("art/lib/wood.yaml"));
+    assert_eq!(beside("art".as_ref(), r"C:\lib\wood.yaml"), Path::new("C:/lib/wood.yaml"));
 }

@@ -1,5 +1,6 @@
 // Draws libraries with WebGL2. Parameters travel in a uniform block, so they never compile anything.
 
+import { sleep } from "./dom.js";
 import { MESHES, VERTEX_PARTS } from "./meshes.js";
 import { fragment, Mode, VERTEX } from "./shading.js";
 
@@ -14,6 +15,8 @@ import { fragment, Mode, VERTEX } from "./shading.js";
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 /** The material and its nodes. */
 const PROGRAMS_KEPT = 2;
+/** The milliseconds between looks at a program that is compiling. */
+const POLL = 5;
 
 export class Gpu {
   /**
@@ -57,11 +60,21 @@ export class Gpu {
   }
 
   /**
-   * The program for a library. It throws the driver's log if there is none.
+   * Compiles a library while the page carries on, if the browser can. On Windows that takes seconds.
+   * It throws the driver's log if there is no program.
    * @param {Library} library
    */
-  compile(library) {
-    const program = this.#programs.get(library.source) ?? this.#link(fragment(library));
+  async prepare(library) {
+    if (this.#programs.has(library.source)) return;
+    const [gl, { program, checked }] = [this.#gl, this.#link(library)];
+    const done = gl.getExtension("KHR_parallel_shader_compile")?.COMPLETION_STATUS_KHR;
+    // oxlint-disable-next-line no-await-in-loop, no-unmodified-loop-condition
+    while (done && gl.getProgramParameter(program, done) === false) await sleep(POLL);
+    this.#keep(library, checked());
+  }
+
+  /** @type {(library: Library, program: WebGLProgram) => WebGLProgram} */
+  #keep(library, program) {
     this.#programs.delete(library.source);
     this.#programs.set(library.source, program);
     for (const [source, old] of [...this.#programs].slice(0, -PROGRAMS_KEPT)) {
@@ -71,22 +84,28 @@ export class Gpu {
     return program;
   }
 
-  /** @param {string} source */
-  #link(source) {
+  /**
+   * Starts to compile. `checked` waits for the end.
+   * @param {Library} library
+   */
+  #link(library) {
     const gl = this.#gl;
     const program = gl.createProgram();
     const shaders = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].flatMap((stage) => gl.createShader(stage) ?? []);
     shaders.forEach((shader, index) => {
-      gl.shaderSource(shader, [VERTEX, source][index]);
+      gl.shaderSource(shader, index === 0 ? VERTEX : fragment(library));
       gl.compileShader(shader);
       gl.attachShader(program, shader);
       gl.deleteShader(shader);
     });
     gl.linkProgram(program);
-    if (gl.getProgramParameter(program, gl.LINK_STATUS) || gl.isContextLost()) return program;
-    const log = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(program)];
-    gl.deleteProgram(program);
-    throw new Error(`this browser's driver refused the shader\n${log.join("")}`);
+    function checked() {
+      if (gl.getProgramParameter(program, gl.LINK_STATUS) || gl.isContextLost()) return program;
+      const log = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(program)];
+      gl.deleteProgram(program);
+      throw new Error(`this browser's driver refused the shader\n${log.join("")}`);
+    }
+    return { program, checked };
   }
 
   /** @param {Library["atlas"]} atlas Its texels are runs of a count and four channels. */
@@ -139,7 +158,8 @@ export class Gpu {
    * @type {(library: Library, bindings: Bindings, mode: number) => (name: string) => WebGLUniformLocation | null}
    */
   #use(library, { params, time }, mode) {
-    const [gl, program] = [this.#gl, this.compile(library)];
+    const gl = this.#gl;
+    const program = this.#keep(library, this.#programs.get(library.source) ?? this.#link(library).checked());
     /** @param {string} name */
     const at = (name) => gl.getUniformLocation(program, name);
     gl.useProgram(program);

@@ -92,10 +92,12 @@ const compare = job(async (current) => {
   if (stage.isCompared) showDifference(stage.gpu.read(shown.source, now, SIDE, region, step), cpu);
 });
 
-const drawThumbnails = job(async () => {
+const drawThumbnails = job(async (current) => {
   await sleep(REST);
+  if (current !== material || !current.isComplete || current.measures.size === 0) return;
+  await Promise.all([current.library, current.nodes].map((library) => library && graph.gpu.prepare(library)));
   const start = performance.now();
-  if (material?.isComplete && material.measures.size > 0) graph.draw(material, bindings());
+  if (current === material) graph.draw(current, bindings());
   await sleep(2 * (performance.now() - start));
 });
 
@@ -132,22 +134,25 @@ function onTime() {
   if (!timeline.isPlaying) measure();
 }
 
-/** @type {(state: "live" | "error" | "offline", errors?: string[]) => void} */
+/** @type {(state: "loading" | "live" | "error" | "offline", errors?: string[]) => void} */
 function showState(state, errors = []) {
   byId("status").dataset.state = state;
-  byId("status").textContent = { live: "Live", error: "Error", offline: "Server stopped" }[state];
+  const words = { loading: "Compiling", live: "Live", error: "Error", offline: "Server stopped" };
+  byId("status").textContent = words[state];
   Object.assign(byId("errors"), { textContent: errors.join("\n\n"), hidden: errors.length === 0 });
 }
 
-/** @param {Version} version */
-function show({ revision, library, description, warnings = [], targets = [], errors }) {
+/**
+ * The last version stays in use while this one compiles.
+ * @type {(version: Version, signal: AbortSignal) => Promise<void>}
+ */
+async function show({ revision, library, description, warnings = [], targets = [], errors }, signal) {
   if (errors) return showState("error", errors);
   if (!library) return;
-  try {
-    stage.gpu.compile(library);
-  } catch (error) {
-    return showState("error", [`error: ${messageOf(error)}`]);
-  }
+  showState("loading");
+  const refusal = await stage.gpu.prepare(library).catch(messageOf);
+  if (signal.aborted) return;
+  if (refusal) return showState("error", [`error: ${refusal}`]);
   const previous = material;
   material = new Material(revision, library);
   // The old ranges keep a data picture steady until the new ones come.
@@ -211,7 +216,7 @@ async function follow(signal, revision) {
     .catch(() => undefined);
   if (signal.aborted) return;
   if (version) {
-    show(version);
+    await show(version, signal);
   } else {
     showState("offline");
     await sleep(1000);
