@@ -76,7 +76,6 @@ addControls(wood.manifest, oak);
 addControls(stone.manifest, marble);
 addControls(clouds.manifest, sky);
 
-await renderer.compileAsync(scene, camera);
 renderer.setAnimationLoop((milliseconds) => {
   sky.time = milliseconds / 1000;
   knot.rotation.y = milliseconds / 4000;

@@ -134,8 +134,8 @@ pub trait Machine: Copy {
         rest
     }
 
-    /// Runs a part of a kernel that is inlined in many places. Only SIMD gains by all those copies,
-    /// so other machines share one.
+    /// Runs a part of a kernel that is inlined in many places. Only optimised SIMD gains by all those
+    /// copies, so other machines share one.
     #[inline(never)]
     fn apart<R>(self, body: impl FnOnce() -> R) -> R {
         body()

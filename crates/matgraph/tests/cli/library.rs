@@ -71,6 +71,18 @@ fn a_change_that_an_evaluator_does_not_read_keeps_its_code() {
 }
 
 #[test]
+fn code_that_a_large_query_compiled_serves_small_ones() {
+    let mut material = Material::parse("outputs: { height: fbm(uv + time) }").unwrap();
+    let mut water = material.set_time(0.3).unwrap().evaluator("height").unwrap();
+    water.rebind(material.set_time(0.7).unwrap().bindings());
+    let (points, mut heights) = (vec![[0.1, 0.2]; 1 << 17], vec![0.0; 1 << 17]);
+    water.points(&points, &mut heights);
+    let allocations =
+        allocation_counter::measure(|| water.points(&points[..100], &mut heights[..100]));
+    assert_eq!(allocations.count_total, 0, "an interpreter would have assembled a tape");
+}
+
+#[test]
 #[should_panic(expected = "those of the same material")]
 fn the_bindings_of_another_material_are_refused() {
     let plain = Material::parse("outputs: { value: time }").unwrap();
