@@ -142,6 +142,7 @@ test("the last version stays in use while the driver compiles the next", async (
       return window.isCompiled ?? false;
     };
   });
+  const links = await page.evaluate("links");
   writeFileSync(path("lib.yaml"), library(1));
   await page.locator("#status", { hasText: "Compiling" }).waitFor();
   await page.getByRole("slider", { name: "red" }).fill("1");
@@ -151,6 +152,11 @@ test("the last version stays in use while the driver compiles the next", async (
   await shows(page, [255, 255, 255]);
   await shows(page, [255, 255, 255], card(page, "color").locator("canvas"));
   assert.equal(await page.textContent("#status"), "Live");
+  assert.equal(
+    (await page.evaluate("links")) - links,
+    2,
+    "the nodes did not change, so they keep their program",
+  );
   assert.deepEqual(errorsAcrossEdits(), []);
 });
 

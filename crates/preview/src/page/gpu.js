@@ -13,8 +13,8 @@ import { fragment, Mode, VERTEX } from "./shading.js";
  */
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
-/** The material and its nodes. */
-const PROGRAMS_KEPT = 2;
+/** The material, its nodes, and room for the next version of either. */
+const PROGRAMS_KEPT = 3;
 /** The milliseconds between looks at a program that is compiling. */
 const POLL = 5;
 
